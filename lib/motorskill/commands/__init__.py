@@ -1,0 +1,1 @@
+"""One file a command. Each imports the rest of the library only when it runs."""

@@ -1,0 +1,1 @@
+"""Real-time uses, over Lab Streaming Layer."""

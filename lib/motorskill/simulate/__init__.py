@@ -1,0 +1,1 @@
+"""Example data with a known truth, written as the files a lab would have."""
