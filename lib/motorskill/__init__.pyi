@@ -1,0 +1,13 @@
+from . import judo as judo
+from . import juggling as juggling
+from . import modules as modules
+from . import motion as motion
+from . import recordings as recordings
+from . import relevance as relevance
+from . import report as report
+from . import runner as runner
+from . import simulate as simulate
+from . import stats as stats
+from .errors import InputError as InputError
+from .recordings.read import read_recording as read_recording
+from .runner.studies import open_study as open_study

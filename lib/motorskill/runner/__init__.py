@@ -1,0 +1,5 @@
+"""From a study file, through papermill, to an HTML report and its index."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
