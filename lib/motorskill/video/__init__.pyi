@@ -1,0 +1,11 @@
+from .frames import Frame as Frame
+from .frames import VideoInfo as VideoInfo
+from .frames import probe as probe
+from .frames import read_frames as read_frames
+from .frames import shrink as shrink
+from .pose import LANDMARKS as LANDMARKS
+from .pose import Pose as Pose
+from .pose import pose_finder as pose_finder
+from .pose_model import PoseUnavailable as PoseUnavailable
+from .pose_model import find_pose_model as find_pose_model
+from .writer import write_video as write_video
