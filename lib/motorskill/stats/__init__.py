@@ -1,0 +1,5 @@
+"""Ridge regression, folds, permutation tests and group tests: arrays in, arrays out."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,16 @@
+from .folds import make_folds as make_folds
+from .group import GroupTest as GroupTest
+from .group import group_test as group_test
+from .group import person_weights as person_weights
+from .nuisance import remove_drift as remove_drift
+from .permutation import PermutationTest as PermutationTest
+from .permutation import corrected_p as corrected_p
+from .permutation import permutation_test as permutation_test
+from .ridge import ALPHAS as ALPHAS
+from .ridge import HeldOut as HeldOut
+from .ridge import RidgeFit as RidgeFit
+from .ridge import fit_ridge as fit_ridge
+from .ridge import nested_ridge as nested_ridge
+from .ridge import optimistic_ridge as optimistic_ridge
+from .scaling import WILD_LIMIT as WILD_LIMIT
+from .scaling import wild_limits as wild_limits

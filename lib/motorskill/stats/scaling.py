@@ -1,0 +1,59 @@
+"""Limit and standardize features, learning only from the training trials."""
+
+import numpy as np
+
+WILD_LIMIT = 4.0  # Robust SDs. Normal data passes it once in 16,000 values; a marker glitch, by far.
+MAD_TO_SD = 1.4826  # For normal data.
+
+
+def _median(values: np.ndarray) -> np.ndarray:
+    """The median of each column. NumPy sorts several times faster than `np.median` selects."""
+    ordered = np.sort(values, axis=0)
+    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
+
+
+def _by_condition(values: np.ndarray, train: np.ndarray, codes: np.ndarray) -> list[np.ndarray]:
+    """The training rows of each condition. One that the fold lacks has only its own rows to go by."""
+    known = [train[codes[train] == code] for code in range(codes.max() + 1)]
+    return [values[rows if len(rows) else codes == code] for code, rows in enumerate(known)]
+
+
+def condition_means(values: np.ndarray, train: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """The training mean of each trial's condition, in a shape that broadcasts against `values`."""
+    if not codes.any():
+        return values[train].mean(axis=0, keepdims=True)
+    return np.array([rows.mean(axis=0) for rows in _by_condition(values, train, codes)])[codes]
+
+
+def wild_limits(features: np.ndarray, train: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The centre (its condition's median) and spread (robust SD) that each value is judged by.
+
+    Both come from the rows `train` and broadcast against `features`. A feature that mostly holds one
+    value, such as an unloaded force plate, has no robust SD and gets its ordinary one.
+    """
+    centre = np.array([_median(rows) for rows in _by_condition(features, train, codes)])
+    centre = centre[codes] if codes.any() else centre
+    distance = np.abs(features - centre)[train]
+    spread = MAD_TO_SD * _median(distance)
+    flat = spread == 0
+    spread[flat] = np.sqrt(np.mean(distance[:, flat] ** 2, axis=0))
+    return centre, spread
+
+
+def standardize(
+    features: np.ndarray, train: np.ndarray, codes: np.ndarray, limit: float | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """All trials' features in SDs from their condition's mean over `train`, and those SDs.
+
+    As in scikit-learn, a feature that is constant but for rounding is given an SD of 1.
+    """
+    if limit is not None:
+        centre, spread = wild_limits(features, train, codes)
+        features = np.clip(features, centre - limit * spread, centre + limit * spread)
+    mean = condition_means(features, train, codes)
+    scaled = features - mean
+    known = scaled[train]
+    scale = np.sqrt(np.einsum("ij,ij->j", known, known) / len(train))
+    scale[scale <= len(train) * np.finfo(float).eps * np.abs(mean).max(axis=0)] = 1
+    scaled *= 1 / scale
+    return scaled, scale
