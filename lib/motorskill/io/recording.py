@@ -1,0 +1,114 @@
+"""One recording as plain arrays: what every reader returns, and its labelled form."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from motorskill.io.names import distinct
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+Kind = Literal["measured", "unlabeled", "rigid body", "virtual", "not a position"]
+AXES = ("x", "y", "z")
+UNKNOWN_UNIT = "a.u."
+
+
+def _empty() -> np.ndarray:
+    return np.empty(0)
+
+
+@dataclass(frozen=True)
+class Recording:
+    """Markers, channels and events on the file's own clock and axes. Gaps are NaN.
+
+    `time` rises strictly, and jumps where the file lacks frames. Where the file has no clock,
+    `rate` is NaN and `time` counts frames. Parts that are left out become empty, and a name that
+    repeats is numbered.
+    """
+
+    time: np.ndarray  # (frames,) seconds
+    rate: float  # Nominal, in Hz.
+    markers: tuple[str, ...] = ()
+    position: np.ndarray = field(default_factory=_empty)  # (frames, markers, 2 or 3)
+    unit: str = "m"  # Or "px", or UNKNOWN_UNIT.
+    kinds: tuple[Kind, ...] = ()
+    channels: tuple[str, ...] = ()
+    signal: np.ndarray = field(default_factory=_empty)  # (frames, channels)
+    channel_units: tuple[str, ...] = ()  # As in the file; angles are "deg" or "rad", and "" is unstated.
+    events: tuple[str, ...] = ()  # In order of time. A name comes once for each time it happens.
+    event_time: np.ndarray = field(default_factory=_empty)
+    up: str | None = None  # Such as "z" or "-y", where the file states it.
+    format: str = ""
+    notes: tuple[str, ...] = ()  # What the reader left out, repaired or inferred.
+
+    def __post_init__(self) -> None:
+        order = np.argsort(self.event_time, kind="stable") if self.events else []
+        completed = {
+            "markers": distinct(self.markers),
+            "position": self.position if self.markers else np.empty((len(self.time), 0, 3)),
+            "kinds": self.kinds or ("measured",) * len(self.markers),
+            "channels": distinct(self.channels),
+            "signal": self.signal if self.channels else np.empty((len(self.time), 0)),
+            "channel_units": self.channel_units or ("",) * len(self.channels),
+            "events": tuple(self.events[index] for index in order),
+            "event_time": self.event_time[order],
+        }
+        for name, value in completed.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def default_markers(self) -> tuple[str, ...]:
+        """The markers to use when none are named: labelled ones and rigid bodies, if there are any."""
+        for wanted in ({"measured", "rigid body"}, {"virtual"}, {"unlabeled"}):
+            if names := [name for name, kind in zip(self.markers, self.kinds, strict=True) if kind in wanted]:
+                return tuple(names)
+        return ()
+
+    def to_xarray(self) -> xr.Dataset:
+        """`position(time, marker, axis)`, `signal(time, channel)` and `event_time(event)`."""
+        import xarray as xr
+
+        up = {"up": self.up} if self.up else {}
+        clock = {"units": "frame" if math.isnan(self.rate) else "s"}
+        return xr.Dataset(
+            {
+                "position": (("time", "marker", "axis"), self.position, {"units": self.unit, **up}),
+                "signal": (("time", "channel"), self.signal),
+                "event_time": ("event", self.event_time, clock),
+            },
+            coords={
+                "time": ("time", self.time, clock),
+                "marker": np.array(self.markers, dtype=str),
+                "axis": list(AXES[: self.position.shape[2]]),
+                "channel": np.array(self.channels, dtype=str),
+                "event": np.array(self.events, dtype=str),
+                "kind": ("marker", np.array(self.kinds, dtype=str)),
+                "unit": ("channel", np.array(self.channel_units, dtype=str)),
+            },
+            attrs={"rate": self.rate, "format": self.format, "notes": list(self.notes), **up},
+        )
+
+    @classmethod
+    def from_xarray(cls, dataset: xr.Dataset) -> Recording:
+        """The inverse of `to_xarray`, for a dataset that was edited in a notebook."""
+        return cls(
+            time=dataset["time"].values,
+            rate=dataset.attrs["rate"],
+            markers=tuple(dataset["marker"].values.tolist()),
+            position=dataset["position"].transpose("time", "marker", "axis").values,
+            unit=dataset["position"].attrs.get("units", "m"),
+            kinds=tuple(dataset["kind"].values.tolist()),
+            channels=tuple(dataset["channel"].values.tolist()),
+            signal=dataset["signal"].transpose("time", "channel").values,
+            channel_units=tuple(dataset["unit"].values.tolist()),
+            events=tuple(dataset["event"].values.tolist()),
+            event_time=dataset["event_time"].values,
+            up=dataset.attrs.get("up"),
+            format=dataset.attrs.get("format", ""),
+            notes=tuple(dataset.attrs.get("notes", ())),
+        )
