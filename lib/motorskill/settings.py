@@ -67,21 +67,28 @@ class StudySettings(BaseModel):
         overrides: Mapping[str, Any] | None = None,
         *,
         ignore: Collection[str] = (),
+        folder: Path = Path(),
     ) -> Self:
         """Check a study file, with `overrides` counting as if they were written in it.
 
         Overrides that are None are left out, and so are the file's keys in `ignore`.
+        With no study file, paths are relative to `folder`.
         """
         path = None if study is None else Path(study)
         values = study_keys(path, ignore=ignore) if path else {}
         values.pop("notebook", None)
         values |= {key: value for key, value in (overrides or {}).items() if value is not None}
         try:
-            settings = cls.model_validate(values, context={"folder": path.parent if path else Path()})
+            settings = cls.model_validate(values, context={"folder": path.parent if path else folder})
         except ValidationError as error:
             raise InputError(path or "parameters", _problems(cls, values, error)) from None
         settings._study = path
         return settings
+
+    @classmethod
+    def path_keys(cls) -> set[str]:
+        """The keys that name files."""
+        return {key for key, field in cls.model_fields.items() if "Path" in str(field.annotation)}
 
     @property
     def study_file(self) -> Path | None:
@@ -96,6 +103,10 @@ class StudySettings(BaseModel):
     def input_files(self) -> list[Path]:
         """Every file, other than the study file, that the results depend on."""
         return [value for _, value in self if isinstance(value, Path)]
+
+    def participants(self) -> list[str]:
+        """The people who can each have a report of their own, through the key `participant`."""
+        return []
 
 
 def study_keys(path: Path, *, ignore: Collection[str] = ()) -> dict[str, Any]:
