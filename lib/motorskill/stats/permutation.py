@@ -10,7 +10,7 @@ from motorskill.errors import InputError
 from .arguments import checked, condition_codes
 from .folds import CrossValidation, make_folds
 from .nuisance import drift_basis, project_out, remove_drift
-from .ridge import ALPHAS, HeldOut, pool, prepare_fold, r_squared
+from .ridge import ALPHAS, HeldOut, pool, prepare_folds, r_squared
 
 TIE = 1e-6  # Shuffled outcomes are scored in single precision, so scores this close count as equal.
 
@@ -57,8 +57,7 @@ def permutation_test(
 
     given, beyond = [], []
     error, baseline_error = np.zeros((2, columns.shape[1]))
-    for fold in folds:
-        prepared = prepare_fold(x, fold, codes, limit)
+    for prepared in prepare_folds(x, folds, codes, limit):
         given.append(prepared.predict(y, penalties))
         beyond.append(prepared.predict(target, penalties) if drift else given[-1])
         actual, guess, _ = prepared.predict(columns, penalties)

@@ -6,6 +6,7 @@ features to that many robust SDs from their training median. Results keep the ou
 a 1-D outcome gives none.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,12 +59,20 @@ class PreparedFold:
         return centred[self.test], self.projection.astype(outcomes.dtype, copy=False) @ coefficients, chosen
 
 
-def prepare_fold(features: np.ndarray, fold: Fold, codes: np.ndarray, limit: float | None) -> PreparedFold:
-    """Scale and decompose by the fold's training trials alone."""
-    train, test = fold
-    scaled, _ = standardize(features, train, codes, limit)
-    spectrum = decompose(scaled[train], codes[train])
-    return PreparedFold(train, test, codes, spectrum, spectrum.project(scaled[test]))
+def prepare_folds(
+    features: np.ndarray, folds: list[Fold], codes: np.ndarray, limit: float | None
+) -> Iterator[PreparedFold]:
+    """Scale and decompose each fold by its training trials alone.
+
+    The folds take turns in one buffer, training rows first: fresh memory costs more than the arithmetic.
+    """
+    buffer = np.empty((max(len(train) + len(test) for train, test in folds), features.shape[1]))
+    for train, test in folds:
+        rows, n_train = np.concatenate([train, test]), len(train)
+        scaled = features.take(rows, axis=0, out=buffer[: len(rows)], mode="clip")
+        standardize(scaled, slice(n_train), codes[rows], limit, out=scaled)
+        spectrum = decompose(scaled[:n_train], codes[train])
+        yield PreparedFold(train, test, codes, spectrum, spectrum.project(scaled[:n_train], scaled[n_train:]))
 
 
 def r_squared(error: np.ndarray, baseline_error: np.ndarray) -> np.ndarray:
@@ -106,7 +115,7 @@ def nested_ridge(
     """
     x, y, penalties = checked(features, outcomes, alphas)
     codes, folds = condition_codes(conditions, len(y)), make_folds(cv, y)
-    results = [prepare_fold(x, fold, codes, limit).predict(y, penalties) for fold in folds]
+    results = [fold.predict(y, penalties) for fold in prepare_folds(x, folds, codes, limit)]
     return pool(y, folds, results, np.shape(outcomes))
 
 
@@ -126,7 +135,9 @@ def optimistic_ridge(
         spectrum = decompose(centred_x[train], codes[train])
         coefficients = spectrum.basis.T @ centred_y[train] / (spectrum.values + penalties[:, None])[..., None]
         observed.append(centred_y[test])
-        candidates.append(spectrum.project(centred_x[test]) @ coefficients)  # (alphas, trials, outcomes)
+        candidates.append(
+            spectrum.project(centred_x[train], centred_x[test]) @ coefficients
+        )  # (alphas, trials, outcomes)
     best = np.sum((np.concatenate(candidates, axis=1) - np.concatenate(observed)) ** 2, axis=1).argmin(axis=0)
     results = [
         (actual, guesses[best, :, np.arange(len(best))].T, penalties[best])
@@ -154,7 +165,7 @@ def fit_ridge(
     intercept = condition_means(y, everyone, codes)
     spectrum = decompose(scaled, codes)
     coefficients, alpha = spectrum.tune(y - intercept, penalties)
-    weights = spectrum.to_features(coefficients)
+    weights = spectrum.weights(scaled, coefficients)
     signal = scaled @ weights
     power = np.sum(signal**2, axis=0)
     patterns = np.divide(scaled.T @ signal, power, out=np.zeros_like(weights), where=power > 0)

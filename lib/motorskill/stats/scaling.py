@@ -4,6 +4,9 @@ import numpy as np
 
 WILD_LIMIT = 4.0  # Robust SDs. Normal data passes it once in 16,000 values; a marker glitch, by far.
 MAD_TO_SD = 1.4826  # For normal data.
+EPSILON = np.finfo(float).eps
+
+Rows = np.ndarray | slice
 
 
 def _median(values: np.ndarray) -> np.ndarray:
@@ -12,20 +15,21 @@ def _median(values: np.ndarray) -> np.ndarray:
     return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
 
 
-def _by_condition(values: np.ndarray, train: np.ndarray, codes: np.ndarray) -> list[np.ndarray]:
+def _by_condition(values: np.ndarray, train: Rows, codes: np.ndarray) -> list[np.ndarray]:
     """The training rows of each condition. One that the fold lacks has only its own rows to go by."""
-    known = [train[codes[train] == code] for code in range(codes.max() + 1)]
-    return [values[rows if len(rows) else codes == code] for code, rows in enumerate(known)]
+    known = [values[train][codes[train] == code] for code in range(codes.max() + 1)]
+    return [rows if len(rows) else values[codes == code] for code, rows in enumerate(known)]
 
 
-def condition_means(values: np.ndarray, train: np.ndarray, codes: np.ndarray) -> np.ndarray:
+def condition_means(values: np.ndarray, train: Rows, codes: np.ndarray) -> np.ndarray:
     """The training mean of each trial's condition, in a shape that broadcasts against `values`."""
     if not codes.any():
-        return values[train].mean(axis=0, keepdims=True)
+        known = values[train]
+        return np.ones((1, len(known)), dtype=known.dtype) @ known / len(known)  # Faster than `mean`.
     return np.array([rows.mean(axis=0) for rows in _by_condition(values, train, codes)])[codes]
 
 
-def wild_limits(features: np.ndarray, train: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def wild_limits(features: np.ndarray, train: Rows, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The centre (its condition's median) and spread (robust SD) that each value is judged by.
 
     Both come from the rows `train` and broadcast against `features`. A feature that mostly holds one
@@ -41,7 +45,12 @@ def wild_limits(features: np.ndarray, train: np.ndarray, codes: np.ndarray) -> t
 
 
 def standardize(
-    features: np.ndarray, train: np.ndarray, codes: np.ndarray, limit: float | None
+    features: np.ndarray,
+    train: Rows,
+    codes: np.ndarray,
+    limit: float | None,
+    *,
+    out: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """All trials' features in SDs from their condition's mean over `train`, and those SDs.
 
@@ -49,11 +58,11 @@ def standardize(
     """
     if limit is not None:
         centre, spread = wild_limits(features, train, codes)
-        features = np.clip(features, centre - limit * spread, centre + limit * spread)
+        features = np.clip(features, centre - limit * spread, centre + limit * spread, out=out)
     mean = condition_means(features, train, codes)
-    scaled = features - mean
+    scaled = np.subtract(features, mean, out=out)
     known = scaled[train]
-    scale = np.sqrt(np.einsum("ij,ij->j", known, known) / len(train))
-    scale[scale <= len(train) * np.finfo(float).eps * np.abs(mean).max(axis=0)] = 1
+    scale = np.sqrt(np.einsum("ij,ij->j", known, known) / len(known))
+    scale[scale <= len(known) * EPSILON * np.abs(mean[0])] = 1
     scaled *= 1 / scale
     return scaled, scale

@@ -11,26 +11,25 @@ BLOCK = 2**17  # Residuals computed at a time: few enough to stay in the process
 class Spectrum:
     """Ridge regression with a free intercept for each condition, in the eigenbasis of the features.
 
-    For centred outcomes y and a penalty a, the coefficients are c = basisᵀ y / (values + a) and the
-    weights are `to_features(c)`. Of XXᵀ and XᵀX the smaller is decomposed: `basis` (trials, components)
+    For centred outcomes y and a penalty a, the coefficients are c = basisᵀ y / (values + a).
+    Of XXᵀ and XᵀX the smaller is decomposed: `basis` (trials, components)
     holds the eigenvectors of the first, or X times the eigenvectors `axes` of the second.
     """
 
-    features: np.ndarray
     basis: np.ndarray
     values: np.ndarray
     axes: np.ndarray | None
     intercept_leverage: np.ndarray
 
-    def to_features(self, coefficients: np.ndarray) -> np.ndarray:
+    def weights(self, training: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
         """Weights (features, columns) from coefficients (components, columns)."""
         if self.axes is None:
-            return self.features.T @ (self.basis @ coefficients)
+            return training.T @ (self.basis @ coefficients)
         return self.axes @ coefficients
 
-    def project(self, others: np.ndarray) -> np.ndarray:
+    def project(self, training: np.ndarray, others: np.ndarray) -> np.ndarray:
         """The matrix (other trials, components) that turns coefficients into their predictions."""
-        return others @ self.features.T @ self.basis if self.axes is None else others @ self.axes
+        return (training @ others.T).T @ self.basis if self.axes is None else others @ self.axes
 
     def tune(self, outcomes: np.ndarray, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each centred column's coefficients and penalty, by least leave-one-out error.
@@ -78,9 +77,10 @@ def decompose(features: np.ndarray, codes: np.ndarray) -> Spectrum:
     rank = len(features) - np.count_nonzero(sizes)
     if features.shape[1] < rank or not rank:
         values, axes = np.linalg.eigh(features.T @ features)
-        return Spectrum(features, features @ axes, np.maximum(values, 0), axes, leverage)
+        return Spectrum(features @ axes, np.maximum(values, 0), axes, leverage)
     gram = features @ features.T
     # The intercepts' directions are lifted above every eigenvalue, so that they can be cut off exactly.
-    gram += (codes[:, None] == codes) * (leverage * (2 * gram.trace() + 1))
-    values, vectors = np.linalg.eigh(gram)
-    return Spectrum(features, vectors[:, :rank], np.maximum(values[:rank], 0), None, leverage)
+    lift = (2 * gram.trace() + 1) * leverage
+    gram += lift[0] if len(sizes) == 1 else lift * (codes[:, None] == codes)
+    values, vectors = np.linalg.eigh(gram, "U")
+    return Spectrum(vectors[:, :rank], np.maximum(values[:rank], 0), None, leverage)
