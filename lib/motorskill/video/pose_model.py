@@ -28,21 +28,25 @@ def find_pose_model() -> Path:
             "MediaPipe is not installed. It has no build for Intel Macs or Linux on Arm; "
             "elsewhere, run: pip install mediapipe==0.10.32",
         )
-    if named := os.environ.get(VARIABLE):
-        path = Path(named).expanduser()
-        if not path.is_file():
-            raise PoseUnavailable("pose", f'{VARIABLE} names "{path.name}", which does not exist.')
-        return path
-    return _download()
+    path = pose_model_path()
+    if not os.environ.get(VARIABLE):
+        _download(path)
+    elif not path.is_file():
+        raise PoseUnavailable("pose", f'{VARIABLE} names "{path.name}", which does not exist.')
+    return path
 
 
-def _download() -> Path:
+def pose_model_path() -> Path:
+    """Where the model is, or would be. Nothing is fetched."""
+    named = os.environ.get(VARIABLE)
+    return Path(named).expanduser() if named else cache.directory() / "models" / "pose_landmarker_full.task"
+
+
+def _download(path: Path) -> None:
     import pooch
 
     try:
-        fetch = pooch.HTTPDownloader(timeout=PATIENCE)
-        folder = cache.directory() / "models"
-        return Path(pooch.retrieve(URL, SHA256, "pose_landmarker_full.task", folder, downloader=fetch))
+        pooch.retrieve(URL, SHA256, path.name, path.parent, downloader=pooch.HTTPDownloader(timeout=PATIENCE))
     except (OSError, ValueError) as error:  # pooch raises ValueError for a wrong checksum.
         raise PoseUnavailable(
             "pose", f"The pose model could not be downloaded. Save {URL} and set {VARIABLE} to its path."

@@ -1,0 +1,5 @@
+"""Juggling from video or ball tracks: runs, throws, catches and the Sequencing score."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

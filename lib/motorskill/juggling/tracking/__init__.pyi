@@ -1,0 +1,2 @@
+from .causal import BallDetector as BallDetector
+from .detection import detect as detect
