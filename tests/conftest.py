@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+POSE_MODEL = SHARED_DATA / "pose" / "pose_landmarker_full.task"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -31,7 +32,7 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MOTORSKILL_CACHE", str(tmp_path_factory.mktemp("cache")))
         # Without a model named here, a test that reads a video would try to download one.
-        patch.setenv("MOTORSKILL_POSE_MODEL", str(SHARED_DATA / "pose" / "pose_landmarker_full.task"))
+        patch.setenv("MOTORSKILL_POSE_MODEL", str(POSE_MODEL))
         yield
 
 

@@ -13,7 +13,7 @@ class Row:
     what: str  # The job and its size.
     measured: str
     target: str
-    met: bool
+    met: bool | None  # None where there is no target.
 
 
 def seconds(*functions, repeats=5):

@@ -54,10 +54,18 @@ def build(
 
         for place in pool.imap_unordered(one, range(len(jobs))):
             console.finished(outcomes[place])
-    if any(claim.source for claim in claims):
-        output.write_index(out)
+            if claims[place].source:
+                _refresh_index(out, outcomes[place])
     _forget_unused()
     return [outcomes[place] for place in range(len(jobs))]
+
+
+def _refresh_index(out: Path, latest: Outcome) -> None:
+    try:
+        output.write_index(out)
+    except OSError:
+        if latest.ok:  # Otherwise the report's own error, such as a full disk, says more.
+            raise
 
 
 def _missing(job: Job, out: Path) -> Outcome:

@@ -13,7 +13,7 @@ from typing import Any
 
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpec
-from jupyter_core.utils import run_sync
+from jupyter_core.utils import ensure_event_loop, run_sync
 
 Notebook = dict[str, Any]
 
@@ -27,8 +27,7 @@ class _Kernel(AsyncKernelManager):
 
     @property
     def kernel_spec(self) -> KernelSpec:
-        # -P keeps a file such as numpy.py in the study's folder from being imported at start-up.
-        command = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}", *OPTIONS]
+        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", *OPTIONS]
         return KernelSpec(argv=command, language="python")
 
     def client(self, **options: Any) -> Any:
@@ -93,10 +92,11 @@ def _running(folder: Path, environment: Mapping[str, str], scratch: Path) -> Ite
     sockets = {} if sys.platform == "win32" else {"transport": "ipc", "ip": str(scratch / "kernel")}
     kernel = _Kernel(connection_file=str(scratch / "kernel.json"), **sockets)
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    run_sync(kernel.start_kernel)(cwd=str(folder), env={**os.environ, **environment}, **quiet)
-    try:
-        yield kernel
-    finally:
-        if hasattr(kernel, "last_client"):
-            kernel.last_client.stop_channels()
-        run_sync(kernel.shutdown_kernel)()
+    with contextlib.closing(ensure_event_loop(prefer_selector_loop=True)):
+        run_sync(kernel.start_kernel)(cwd=str(folder), env={**os.environ, **environment}, **quiet)
+        try:
+            yield kernel
+        finally:
+            if hasattr(kernel, "last_client"):
+                kernel.last_client.stop_channels()
+            run_sync(kernel.shutdown_kernel)()

@@ -19,6 +19,7 @@ from pygments.lexers.python import PythonLexer
 from motorskill.report import blocks
 
 TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("motorskill.runner"), autoescape=True)
+FOLD = '<details class="code"><summary>code</summary>'
 
 
 def summary(notebook: dict[str, Any]) -> dict[str, Any]:
@@ -63,6 +64,7 @@ def render(notebook: dict[str, Any], name: str) -> str:
     """The page: title, findings, then the cells. Code is folded unless the notebook is a lesson."""
     show_code = notebook["metadata"].get("motorskill", {}).get("show_code", False)
     body = "\n".join(part for cell in notebook["cells"] for part in _cell(cell, show_code))
+    body = body.replace(f"</pre></details>\n{FOLD}", "</pre>")  # Adjacent cells share one fold.
     heading = re.search(r"<h1[^>]*>(.*?)</h1>", body, flags=re.DOTALL)
     outputs = (output for cell in notebook["cells"] for output in cell.get("outputs", []))
     opening = "".join(_output(output) for output in outputs if _summary(output))
@@ -90,7 +92,7 @@ def _cell(cell: dict[str, Any], show_code: bool) -> Iterator[str]:
         yield _markdown().render(source)
     elif cell["cell_type"] == "code" and source.strip():
         code = _code(source)
-        yield code if show_code else f'<details class="code"><summary>code</summary>{code}</details>'
+        yield code if show_code else f"{FOLD}{code}</details>"
         yield from (_output(output) for output in cell["outputs"] if not _summary(output))
 
 
