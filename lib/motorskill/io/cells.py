@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none", "-", "–", "—", "."})
+MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "."})
+_PRINTED_NAN = re.compile(r"-?(nan(\(ind\))?|1[.,]#(qnan|ind)0*)")  # As C programs write it.
 _PLAIN = re.compile(r"[+-]?(?:\d+([.,])?\d*|([.,])\d+)(?:e[+-]?\d+)?", re.ASCII)
 # One mark before exactly three digits may be a decimal mark or may set off thousands.
 _TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
@@ -39,9 +40,9 @@ def to_number(cell: str, marks: frozenset[str] = frozenset()) -> float:
     `marks` are the `decimal_marks` of the cells around it. A ValueError's text finishes the
     sentence 'x is "1,234", which ...'.
     """
-    text = _spelling(cell)
-    if text in MISSING:
+    if is_missing(cell):
         return math.nan
+    text = _spelling(cell)
     if match := _TWO_READINGS.fullmatch(text):
         commas_are_decimal = marks == {","}
         if (match[1] == ",") != commas_are_decimal:
@@ -59,6 +60,12 @@ def is_number(cell: str) -> bool:
     """Whether a cell is written as a number, in whichever way it is to be read."""
     text = _spelling(cell)
     return bool(_PLAIN.fullmatch(text) or _GROUPED.fullmatch(text))
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell, in a column of numbers, says that there is none."""
+    text = _spelling(cell)
+    return text in MISSING or bool(_PRINTED_NAN.fullmatch(text))
 
 
 def _spelling(cell: str) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from motorskill.io.cells import fold
 from motorskill.io.names import distinct
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Recording:
     channel_units: tuple[str, ...] = ()  # As in the file; angles are "deg" or "rad", and "" is unstated.
     events: tuple[str, ...] = ()  # In order of time. A name comes once for each time it happens.
     event_time: np.ndarray = field(default_factory=_empty)
+    contexts: tuple[str, ...] = ()  # For each event: "Left", "Right" or "".
     up: str | None = None  # Such as "z" or "-y", where the file states it.
     format: str = ""
     notes: tuple[str, ...] = ()  # What the reader left out, repaired or inferred.
@@ -57,6 +59,7 @@ class Recording:
             "channel_units": self.channel_units or ("",) * len(self.channels),
             "events": tuple(self.events[index] for index in order),
             "event_time": self.event_time[order],
+            "contexts": tuple(self.contexts[index] if self.contexts else "" for index in order),
         }
         for name, value in completed.items():
             object.__setattr__(self, name, value)
@@ -68,6 +71,16 @@ class Recording:
             if names := [name for name, kind in zip(self.markers, self.kinds, strict=True) if kind in wanted]:
                 return tuple(names)
         return ()
+
+    @property
+    def event_names(self) -> tuple[str, ...]:
+        """Each event's name after its context, such as "Left Foot Strike"."""
+        return tuple(f"{side} {name}".strip() for side, name in zip(self.contexts, self.events, strict=True))
+
+    def times_of(self, event: str) -> np.ndarray:
+        """When an event happens. "Foot Strike" is either foot's, and "Left Foot Strike" only one's."""
+        spellings = zip(self.events, self.event_names, strict=True)
+        return self.event_time[[fold(event) in (fold(name), fold(full)) for name, full in spellings]]
 
     def to_xarray(self) -> xr.Dataset:
         """`position(time, marker, axis)`, `signal(time, channel)` and `event_time(event)`."""
@@ -88,6 +101,7 @@ class Recording:
                 "channel": np.array(self.channels, dtype=str),
                 "event": np.array(self.events, dtype=str),
                 "kind": ("marker", np.array(self.kinds, dtype=str)),
+                "context": ("event", np.array(self.contexts, dtype=str)),
                 "unit": ("channel", np.array(self.channel_units, dtype=str)),
             },
             attrs={"rate": self.rate, "format": self.format, "notes": list(self.notes), **up},
@@ -108,6 +122,7 @@ class Recording:
             channel_units=tuple(dataset["unit"].values.tolist()),
             events=tuple(dataset["event"].values.tolist()),
             event_time=dataset["event_time"].values,
+            contexts=tuple(dataset["context"].values.tolist()),
             up=dataset.attrs.get("up"),
             format=dataset.attrs.get("format", ""),
             notes=tuple(dataset.attrs.get("notes", ())),

@@ -12,13 +12,12 @@ from motorskill.errors import InputError, count, did_you_mean
 from motorskill.io import cells
 from motorskill.io.files import locate, reading
 from motorskill.io.grid import find_header, read_grid
+from motorskill.io.spreadsheet import unguard
 
 YES = frozenset({"1", "1.0", "yes", "y", "true", "t", "x", "✓", "✔", "はい"})
 NO = frozenset({"0", "0.0", "no", "n", "false", "f", "いいえ"}) | cells.MISSING
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|sd|合計|平均):?")
 _UNIT = re.compile(r"[(\[].*[)\]]|-|%|°|[mck]?m|m?s|sec|m/s|in|deg|rad|n|kg|hz|px|units?")
-# A spreadsheet would run such text as a formula, so it is saved behind an apostrophe.
-_GUARDED_FORMULA = re.compile(r"^'(?='*[=+\-@])")
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,9 @@ class Table:
         return self.stored_marks | cells.decimal_marks(cell for column in self.cells for cell in column)
 
 
-def read_table(path: str | Path, *, columns: Sequence[str] = (), optional: Sequence[str] = ()) -> Table:
+def read_table(
+    path: str | Path, *, columns: Sequence[str] = (), optional: Sequence[str] = (), allow_empty: bool = False
+) -> Table:
     """Read a table that must have `columns` and may have the `optional` ones.
 
     These names locate the header below any title, and the sheet in a workbook. Empty rows, a row
@@ -127,10 +128,9 @@ def read_table(path: str | Path, *, columns: Sequence[str] = (), optional: Seque
     named = [index for index, name in enumerate(header) if name]
     table = Table(
         path,
-        columns=tuple(_unguard(header[index]) for index in named),
+        columns=tuple(unguard(header[index]) for index in named),
         cells=tuple(
-            tuple(_unguard(row[index]) if index < len(row) else "" for row in body.values())
-            for index in named
+            tuple(unguard(row[index]) if index < len(row) else "" for row in body.values()) for index in named
         ),
         rows=tuple(body),
         notes=tuple(f"{path.name}, {note}" for note in notes),
@@ -138,6 +138,8 @@ def read_table(path: str | Path, *, columns: Sequence[str] = (), optional: Seque
     )
     for column in columns:
         table.text(column)
+    if not body and not allow_empty:
+        table.problems.append(f"{path.name}: there are no rows below the column names.")
     _check_widths(table, list(body.values()), len(header))
     table.check()
     return table
@@ -145,10 +147,6 @@ def read_table(path: str | Path, *, columns: Sequence[str] = (), optional: Seque
 
 def _key(name: str) -> str:
     return cells.fold(name.replace("_", " "))
-
-
-def _unguard(cell: str) -> str:
-    return _GUARDED_FORMULA.sub("", cell)
 
 
 def _drop_other_rows(body: dict[int, list[str]], header: list[str]) -> list[str]:
@@ -170,8 +168,6 @@ def _drop_other_rows(body: dict[int, list[str]], header: list[str]) -> list[str]
 
 def _check_widths(table: Table, rows: list[list[str]], width: int) -> None:
     """A separator inside a cell pushes the later cells under the wrong names."""
-    if not rows:
-        table.problems.append(f"{table.path.name}: there are no rows below the column names.")
     for index, row in enumerate(rows):
         if any(row[width:]):
             table.complain(
