@@ -1,1 +1,5 @@
-"""Gaps, filters, events and angles: plain arrays in, plain arrays out, with time in seconds."""
+"""Gaps, filters, events and angles, on plain arrays with time in seconds."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,6 +1,9 @@
+from .arrays import read_arrays as read_arrays
 from .load import load_trials as load_trials
+from .load import trials_from_arrays as trials_from_arrays
 from .read import load_recording as load_recording
 from .read import read_recording as read_recording
 from .settings import MotionSettings as MotionSettings
+from .starter import starter_files as starter_files
 from .trials import Quality as Quality
 from .trials import Trials as Trials

@@ -1,5 +1,7 @@
 """The keys that the motion studies share: which trials, which moment, and which parts of the body."""
 
+# ruff: noqa: RUF012 (pydantic copies each default)
+
 import contextlib
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -106,6 +108,23 @@ class MotionSettings(StudySettings):
     def end(self) -> str | Rule:
         """The event that closes the window. Trials that come cut, as arrays, end at their last frame."""
         return self.window[1] if isinstance(self.window, tuple) else self.event or "end"
+
+    @property
+    def length(self) -> float | None:
+        """The window in seconds; None between two events, or where arrays are taken whole."""
+        whole = self.event is None and "window" not in self.model_fields_set
+        return None if whole or isinstance(self.window, tuple) else self.window
+
+    @property
+    def markers_by_key(self) -> dict[str, list[str]]:
+        """The markers that each key needs in the window."""
+        angles = {f"angles.{name}": angle.markers for name, angle in self.angles.items()}
+        return {"markers": self.markers or [], "origin": [self.origin] if self.origin else [], **angles}
+
+    @property
+    def named_markers(self) -> list[str]:
+        """All of those, each once."""
+        return list(dict.fromkeys(name for names in self.markers_by_key.values() for name in names))
 
     @property
     def smoothing(self) -> str:

@@ -117,6 +117,6 @@ class Trials:
         flat = self.features(quantity)
         labels = {name: list(dict.fromkeys(flat[name].values.tolist())) for name in ("marker", "axis")}
         values = flat.values.reshape(*flat.shape[:2], *map(len, labels.values()))
-        units = {"units": str(unit) for unit in flat["unit"].values[:1]}
+        units = {"units": self.body.attrs["units"]}
         coords = {"time": flat["time"], **labels}
         return xr.DataArray(values, coords, ("trial", "time", "marker", "axis"), quantity, units)

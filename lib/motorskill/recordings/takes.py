@@ -1,0 +1,113 @@
+"""Open the recordings that a trial table names, each once."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from motorskill.errors import InputError, count
+from motorskill.io import arrays
+from motorskill.io.recording import Recording
+from motorskill.motion.sampling import frame_duration
+from motorskill.progress import progress
+from motorskill.recordings import naming
+from motorskill.recordings.arrays import read_arrays
+from motorskill.recordings.plan import Plan
+from motorskill.recordings.read import load_recording
+from motorskill.recordings.rules import Rule
+from motorskill.recordings.settings import READER_OPTIONS, MotionSettings
+
+
+class Unusable(Exception):
+    """A trial or a whole recording has to be dropped. The message says why."""
+
+
+@dataclass(frozen=True)
+class Take:
+    """A recording, with the rows of the trial table that name it."""
+
+    recording: Recording
+    file: str
+    frame: float  # Seconds between samples.
+    rows: list[int]
+
+
+def open_takes(
+    plan: Plan, settings: MotionSettings, recordings: Sequence[Recording] | None = None
+) -> Iterator[tuple[list[int], Take | str]]:
+    """The rows that share each recording, with that recording or the reason why it cannot be had.
+
+    `recordings` stand in for the file column, one for each row.
+    """
+    if recordings is not None:
+        yield from _one_each(list(plan.table.index), recordings, "the recording", settings)
+        return
+    files = plan.table["file"].tolist()
+    rows_of: dict[Path | None, list[int]] = {}
+    resolved = {path: path and path.resolve() for path in set(plan.paths)}
+    for row, path in enumerate(plan.paths):
+        rows_of.setdefault(resolved[path], []).append(row)
+    for rows in progress(rows_of.values(), "Reading recordings"):
+        path, file = plan.paths[rows[0]], files[rows[0]]
+        if not any(map(plan.wants, rows)):
+            continue
+        if path is None:
+            yield rows, "file is blank in the table."
+        elif path.suffix.lower() in arrays.SUFFIXES and path.is_file():
+            yield from _one_each(rows, _read_arrays(path, settings), file, settings)
+        else:
+            yield rows, _read(path, file, rows, settings)
+
+
+def _read(path: Path, file: str, rows: list[int], settings: MotionSettings) -> Take | str:
+    options = {key: value for key in READER_OPTIONS if (value := getattr(settings, key)) is not None}
+    try:
+        recording = load_recording(path, channels=_channels(settings), **options)
+    except InputError as error:
+        return f"{file}: {' '.join(error.problems)}"
+    return _take(recording, file, rows, settings)
+
+
+def _read_arrays(path: Path, settings: MotionSettings) -> list[Recording]:
+    if not settings.axes or not settings.rate:
+        problem = f'{path.name} holds arrays. Add their order and rate, as in "axes: [trial, channel, time]"'
+        raise InputError(settings.source, f'{problem} and "rate: 120".')
+    options = {key: getattr(settings, key) for key in ("variable", "axes", "rate", "names", "unit")}
+    return read_arrays(path, channels=_channels(settings), **options)
+
+
+def _one_each(
+    rows: list[int], recordings: Sequence[Recording], file: str, settings: MotionSettings
+) -> Iterator[tuple[list[int], Take | str]]:
+    if len(rows) != len(recordings):
+        raise InputError(
+            settings.source,
+            f"{file} holds {count(len(recordings), 'trial')}, and the table has {count(len(rows), 'row')} "
+            "for it. Give each trial a row, in order, and check the order of the axes.",
+        )
+    for row, recording in zip(rows, recordings, strict=True):
+        yield [row], _take(recording, file, [row], settings)
+
+
+def _take(recording: Recording, file: str, rows: list[int], settings: MotionSettings) -> Take | str:
+    if math.isnan(recording.rate):
+        raise InputError(
+            settings.source, f'rate: {file} has no clock. Add its frames a second, as in "rate: 30".'
+        )
+    if len(recording.time) < 2:
+        return f"{file} holds only {count(len(recording.time), 'frame')}."
+    frame = frame_duration(recording.time)
+    if settings.smoothing != "none":
+        from motorskill.motion.filters import lowpass
+
+        smooth = lowpass(recording.time, recording.position, rate=1 / frame, kind=settings.smoothing)
+        recording = replace(recording, position=smooth)
+    return Take(recording, file, frame, rows)
+
+
+def _channels(settings: MotionSettings) -> list[str]:
+    """The names that are channels even where they look like part of a marker."""
+    crossed = [event.cross for event in (settings.start, settings.end) if isinstance(event, Rule)]
+    named = [*settings.channels, *filter(None, crossed)]
+    twins = [other for name in named for other in naming.other_sides(name)] if settings.lateral else []
+    return [*named, *twins]
