@@ -1,6 +1,8 @@
 from .folds import make_folds as make_folds
 from .group import GroupTest as GroupTest
+from .group import group_mean as group_mean
 from .group import group_test as group_test
+from .group import person_means as person_means
 from .group import person_weights as person_weights
 from .nuisance import remove_drift as remove_drift
 from .permutation import PermutationTest as PermutationTest

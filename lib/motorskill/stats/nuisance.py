@@ -4,37 +4,36 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arguments import condition_codes
+from .scaling import condition_means
 
 DRIFT_TERMS = 7  # Cosines of up to 3.5 cycles a session: enough to follow a learning curve.
 TRIALS_PER_TERM = 5  # A short session gets fewer, or little of its outcome would be left.
-
-
-def drift_basis(outcome: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    """Orthonormal columns spanning the condition means, the slow cosines and the previous outcome."""
-    n_trials = len(outcome)
-    half_cycles = np.arange(1, min(DRIFT_TERMS, n_trials // TRIALS_PER_TERM) + 1)
-    cosines = np.cos(np.pi * np.outer(np.arange(n_trials) + 0.5, half_cycles) / n_trials)
-    deviation = outcome - (np.bincount(codes, outcome) / np.bincount(codes))[codes]
-    previous = np.r_[0, deviation[:-1]] / (deviation.std() or 1)
-    design = np.column_stack([codes[:, None] == np.unique(codes), cosines, previous])
-    vectors, sizes, _ = np.linalg.svd(design, full_matrices=False)
-    return vectors[:, sizes > 1e-10 * sizes[0]]
-
-
-def project_out(basis: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """What is left of `values` (trials, ...) beyond the orthonormal `basis`."""
-    return values - basis @ (basis.T @ values)
+ROUNDING = 1e-12
 
 
 def remove_drift(outcomes: ArrayLike, *, conditions: ArrayLike | None = None) -> np.ndarray:
     """Outcomes (trials, ...), in the order performed, less drift, the previous outcome and condition means.
 
-    Only outcomes are treated so. Doing the same to the features would cost most of a test's power.
+    This is the residual of a regression on all three. Only outcomes are treated so: doing the same to
+    the features would cost most of a test's power.
     """
     y = np.asarray(outcomes, dtype=float)
-    codes = condition_codes(conditions, len(y))
-    columns = y.reshape(len(y), -1).T
-    left = np.array([project_out(drift_basis(column, codes), column) for column in columns])
-    # Where the terms explain everything, what is left is rounding error, which must not be modelled.
-    left[left.std(axis=1) <= 1e-12 * np.abs(columns).max(axis=1)] = 0
-    return left.T.reshape(y.shape)
+    columns, n_trials = y.reshape(len(y), -1), len(y)
+    codes = condition_codes(conditions, n_trials)
+    half_cycles = np.arange(1, min(DRIFT_TERMS, n_trials // TRIALS_PER_TERM) + 1)
+    cosines = np.cos(np.pi * np.outer(np.arange(n_trials) + 0.5, half_cycles) / n_trials)
+    vectors, sizes, _ = np.linalg.svd(np.c_[codes[:, None] == np.unique(codes), cosines], full_matrices=False)
+    slow = vectors[:, sizes > ROUNDING * sizes[0]]
+
+    left = columns - condition_means(columns, slice(None), codes)
+    previous = np.concatenate([np.zeros_like(left[:1]), left[:-1]])
+    left -= slow @ (slow.T @ left)
+    previous -= slow @ (slow.T @ previous)
+    left -= previous * (_dot(previous, left) / np.maximum(_dot(previous, previous), np.finfo(float).tiny))
+    # Where these terms explain everything, what is left is rounding error, which must not be modelled.
+    left[:, _dot(left, left) <= ROUNDING**2 * _dot(columns, columns)] = 0
+    return left.reshape(y.shape)
+
+
+def _dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->j", first, second)

@@ -9,7 +9,7 @@ from motorskill.errors import InputError
 
 from .arguments import checked, condition_codes
 from .folds import CrossValidation, make_folds
-from .nuisance import drift_basis, project_out, remove_drift
+from .nuisance import remove_drift
 from .ridge import ALPHAS, HeldOut, pool, prepare_folds, r_squared
 
 TIE = 1e-6  # Shuffled outcomes are scored in single precision, so scores this close count as equal.
@@ -42,7 +42,7 @@ def permutation_test(
     """Test `nested_ridge`'s R² against shuffles of the outcomes, tuning the penalty afresh for each.
 
     Trials are shuffled within `conditions`. With `drift`, what `remove_drift` leaves is tested: it is
-    shuffled, and the same terms are taken out again. The shuffles depend only on the seed and the
+    shuffled, and each shuffle has its drift removed in turn. The shuffles depend only on the seed and the
     conditions, so the nulls of several feature sets can be given together to `corrected_p`.
     """
     x, y, penalties = checked(features, outcomes, alphas)
@@ -51,9 +51,7 @@ def permutation_test(
     codes, folds, shape = condition_codes(conditions, len(y)), make_folds(cv, y), np.shape(outcomes)
     target = remove_drift(y, conditions=codes) if drift else y
     shuffled = _shuffle(target, codes, n_permutations, np.random.default_rng(seed))
-    if drift:
-        shuffled = [project_out(drift_basis(y[:, k], codes), values) for k, values in enumerate(shuffled)]
-    columns = np.concatenate(shuffled, axis=1, dtype=np.float32)
+    columns = (remove_drift(shuffled, conditions=codes) if drift else shuffled).astype(np.float32)
 
     given, beyond = [], []
     error, baseline_error = np.zeros((2, columns.shape[1]))
@@ -71,8 +69,8 @@ def permutation_test(
 
 def _shuffle(
     outcomes: np.ndarray, codes: np.ndarray, n_permutations: int, rng: np.random.Generator
-) -> list[np.ndarray]:
-    """For each outcome, (trials, permutations) of its standard scores, shuffled within conditions."""
+) -> np.ndarray:
+    """The outcomes' standard scores, (trials, outcomes × permutations), shuffled within conditions."""
     order = np.empty((len(codes), n_permutations), dtype=np.intp)
     for code in np.unique(codes):
         rows = np.flatnonzero(codes == code)
@@ -80,7 +78,7 @@ def _shuffle(
     scores = [
         (column - column.mean()) / column.std() if np.ptp(column) else 0 * column for column in outcomes.T
     ]
-    return [column[order] for column in scores]
+    return np.hstack([column[order] for column in scores])
 
 
 def corrected_p(observed: np.ndarray, null: np.ndarray, *, over: int | tuple[int, ...] = 0) -> np.ndarray:

@@ -1,0 +1,5 @@
+"""Which body part, at which moment, predicts the outcome? After Furuki and Takiyama (2017)."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

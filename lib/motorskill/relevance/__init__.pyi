@@ -1,0 +1,17 @@
+from . import checks as checks
+from . import plots as plots
+from . import tables as tables
+from . import text as text
+from .design import MIN_TRIALS as MIN_TRIALS
+from .design import Design as Design
+from .design import make_design as make_design
+from .group import Group as Group
+from .group import pool_people as pool_people
+from .scores import Scores as Scores
+from .scores import score_bins as score_bins
+from .settings import Settings as Settings
+from .settings import starter as starter
+from .weights import Weights as Weights
+from .weights import fit_weights as fit_weights
+from .wild import wild_outcomes as wild_outcomes
+from .wild import wild_trials as wild_trials

@@ -1,0 +1,14 @@
+from . import phrases as phrases
+from .captions import body as body
+from .captions import marker_map as marker_map
+from .captions import predictions as predictions
+from .captions import scores as scores
+from .captions import similarity as similarity
+from .captions import stability as stability
+from .captions import trajectories as trajectories
+from .captions import weights as weights
+from .procedure import layout as layout
+from .procedure import limits as limits
+from .procedure import methods as methods
+from .procedure import people as people
+from .summary import findings as findings

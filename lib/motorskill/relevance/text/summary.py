@@ -1,0 +1,186 @@
+"""The findings at the top of the report."""
+
+import numpy as np
+
+from motorskill import stats
+from motorskill.errors import count, listing
+from motorskill.relevance.design import Design
+from motorskill.relevance.group import Group, Verdict
+from motorskill.relevance.scores import LEVEL
+from motorskill.relevance.text import phrases
+from motorskill.relevance.weights import Weights
+from motorskill.relevance.wild import wild_outcomes
+from motorskill.report.words import fixed, number, p_value
+
+SMALL_R2 = 0.1  # Below this, a real link is still of little use for prediction.
+CLOSE = 0.8  # A marker with this share of the leader's link cannot be told from it.
+STABLE = 0.5  # The cosine between two halves' patterns, from which the body part is named without a caution.
+
+
+def findings(weights: Weights) -> list[str]:
+    """The main finding, then each outcome's, then what to bear in mind."""
+    group = weights.group
+    verdicts = sorted(group.verdicts.values(), key=lambda verdict: not verdict.bins)
+    found = [_headline(group)] if len(verdicts) > 1 else []
+    for verdict in verdicts:
+        if verdict.bins:
+            found += [_predicted(group, verdict), body_part(weights, verdict.outcome)]
+        else:
+            found.append(_not_predicted(group, verdict))
+    return [*found, _published(group), _slips(group.design), _basis(group)]
+
+
+def _headline(group: Group) -> str:
+    def named(*kinds: str) -> list[str]:
+        return [name for name, verdict in group.verdicts.items() if verdict.kind in kinds]
+
+    def scored(kind: str) -> str:
+        binary = group.design.data.binary
+        return listing(
+            f"{name} (AUC = {fixed(group.at(name)['auc'])})"
+            if name in binary
+            else f"{name} (R² = {fixed(group.at(name)['r2'])})"
+            for name in named(kind)
+        )
+
+    clauses = {
+        "The motion predicts {}.": scored("predicted"),
+        "The motion may predict {}.": scored("tentative"),
+        "Nothing predicts {}.": listing(named("none", "weak"), last="or"),
+        "Nothing but slow drift predicts {}.": listing(named("drift"), last="or"),
+    }
+    return " ".join(clause.format(names) for clause, names in clauses.items() if names)
+
+
+def _predicted(group: Group, verdict: Verdict) -> str:
+    design, outcome, best = group.design, verdict.outcome, group.at(verdict.outcome)
+    verb = "may predict" if verdict.kind == "tentative" else "predicts"
+    manner = " weakly" if best["r2"] < SMALL_R2 else ""
+    subject = f"yes or no for {outcome}" if outcome in design.data.binary else outcome
+    sentences = [
+        f"The motion {verb} {subject}{manner}, best {phrases.moment(design, verdict.best)} "
+        f"({phrases.score(group, outcome)}; {phrases.evidence(group, outcome)}).",
+        _earliest(group, verdict),
+        _who(verdict),
+    ]
+    if verdict.kind == "tentative":
+        sentences.append(
+            f"With {len(group.verdicts)} outcomes tested this could be chance "
+            f"({p_value(best['p_all_outcomes'])} after correcting for them), so confirm it on new trials."
+        )
+    return " ".join(filter(None, sentences))
+
+
+def _earliest(group: Group, verdict: Verdict) -> str:
+    design, first = group.design, verdict.bins[0]
+    if len(design.bins) == 1:
+        return ""
+    if len(verdict.bins) == 1:
+        return f"That is bin {first} of {len(design.bins)}, the earliest and only bin that predicts."
+    r2 = fixed(group.at(verdict.outcome, first)["r2"])
+    sentence = f"The earliest bin that predicts is bin {first} of {len(design.bins)}, {phrases.moment(design, first)} (R² = {r2})"
+    if first == 1:
+        return f"{sentence}; the link may begin before the window does."
+    gaps = verdict.bins != tuple(range(first, len(design.bins) + 1))
+    return f"{sentence}, though not every later bin does." if gaps else f"{sentence}."
+
+
+def _who(verdict: Verdict) -> str:
+    showing, everyone = len(verdict.showing), verdict.n_people
+    if everyone == 1:
+        return ""
+    if showing == everyone:
+        return "Both people show it." if everyone == 2 else f"All {everyone} people show it."
+    if not showing:
+        return f"It appears only in the pooled data: none of the {everyone} people shows it alone."
+    if 2 * showing <= everyone:
+        return f"It shows in only {showing} of {everyone} people ({listing(verdict.showing)}), so it may not be typical."
+    return f"It shows in {showing} of {everyone} people."
+
+
+def body_part(weights: Weights, outcome: str) -> str:
+    """The feature most closely tied to a predicted outcome, its direction, and how far to trust that."""
+    design, verdict = weights.group.design, weights.group.verdicts[outcome]
+    ranked = weights.at_best(outcome)
+    top = ranked.isel(feature=0)
+    link, leader = top["link"].item(), top["marker"].item()
+    effect = "is more often yes" if outcome in design.data.binary else "is larger"
+    sentences = [
+        f"{leader} matters most for {outcome}: {outcome} {effect} when {phrases.action(design, top, link)}, "
+        f"{phrases.moment(design, verdict.best)}."
+    ]
+    close = ranked["marker"].values[np.abs(ranked["link"].values) >= CLOSE * abs(link)]
+    if rivals := [name for name in dict.fromkeys(close.tolist()) if name != leader]:
+        sentences.append(
+            f"{listing(rivals, limit=4)} {'is' if len(rivals) == 1 else 'are'} nearly as closely tied to it."
+        )
+    if verdict.n_people > 1:
+        own = weights.sessions["link"].sel(outcome=outcome, bin=verdict.best, feature=top["feature"])
+        agree = int(np.sum(stats.person_means(own, design.participants)[1] * link > 0))
+        sentences.append(f"The direction is the same in {agree} of {verdict.n_people} people.")
+    if top["pattern_stability"] < STABLE:
+        sentences.append(
+            "Two halves of the trials disagree on this pattern, so treat the body part as a guess."
+        )
+    return " ".join(sentences)
+
+
+def _not_predicted(group: Group, verdict: Verdict) -> str:
+    outcome, best = verdict.outcome, group.at(verdict.outcome)
+    score, p = phrases.score(group, outcome), p_value(best["p"])
+    if verdict.kind == "drift":
+        sentence = (
+            f"Nothing predicts {outcome} from trial to trial. The motion follows it ({score}), but through slow "
+            f"change such as learning or fatigue: beyond that drift, R² = {fixed(best['r2_beyond_drift'])} ({p})."
+        )
+    elif verdict.kind == "weak":
+        sentence = (
+            f"Nothing predicts {outcome}. There is a trace of a link {phrases.moment(group.design, verdict.best)} "
+            f"({phrases.evidence(group, outcome)}), but too little to beat guessing the mean ({score})."
+        )
+    else:
+        sentence = f"Nothing predicts {outcome}: even the best bin is no better than chance ({score}; {p})."
+    if verdict.standouts and verdict.n_people > 1:
+        sentence += (
+            f" That is the group's result; {outcome} is predicted in {listing(verdict.standouts)} alone."
+        )
+    return sentence
+
+
+def _published(group: Group) -> str:
+    if not group.design.paper:
+        return ""
+    bins = group.bins
+    holds = ((bins["p_permutation"] <= LEVEL) & (bins["r2_beyond_drift"] > 0)).sum("bin")
+    tally = listing(f"{count(int(holds.sel(outcome=name)), 'bin')} for {name}" for name in group.verdicts)
+    return (
+        "These results follow the published procedure (protocol: paper), whose scores are too high and which can "
+        f"find effects in pure noise. On the same windows, the nested and corrected test supports {tally}."
+    )
+
+
+def _slips(design: Design) -> str:
+    wild = wild_outcomes(design)
+    if wild.empty:
+        return ""
+    worst = wild.iloc[0]
+    return (
+        f"Check the trial table: {count(len(wild), 'outcome value')} {'lies' if len(wild) == 1 else 'lie'} far "
+        f"outside the rest, which can hide a real link. The furthest is {worst['outcome']} = {number(worst['value'])} "
+        f"in trial {worst['trial']} ({worst['file']})."
+    )
+
+
+def _basis(group: Group) -> str:
+    design = group.design
+    n_people = len(group.people["participant"])
+    who = "one person" if n_people == 1 else f"{n_people} people"
+    sessions = f" in {len(design.sessions)} sessions" if len(design.sessions) > n_people else ""
+    dropped = f" ({len(design.data.dropped):,} more dropped)" if len(design.data.dropped) else ""
+    trials = sum(len(session.rows) for session in design.sessions)
+    caution = (
+        "These are associations: they do not prove that changing the movement would change the result."
+        if any(verdict.bins for verdict in group.verdicts.values())
+        else "A link too weak for this many trials, or in motion that was not measured, would not show."
+    )
+    return f"This rests on {count(trials, 'trial')}{dropped} by {who}{sessions}. {caution}"
