@@ -49,7 +49,6 @@ def tidy(weights: Weights) -> dict[str, pd.DataFrame]:
             group.bins, design, timed, [*SCORES, "r2_margin", "p_all_outcomes", "people_showing", *YES_NO]
         ),
         "predictions": _predictions(group),
-        "dropped": design.data.dropped,
     }
 
 

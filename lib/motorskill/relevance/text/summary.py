@@ -27,7 +27,7 @@ def findings(weights: Weights) -> list[str]:
             found += [_predicted(group, verdict), body_part(weights, verdict.outcome)]
         else:
             found.append(_not_predicted(group, verdict))
-    return [*found, _published(group), _slips(group.design), _basis(group)]
+    return [*found, _published(group), _slips(group.design), *group.design.data.quality.warnings, _basis(group)]
 
 
 def _headline(group: Group) -> str:
