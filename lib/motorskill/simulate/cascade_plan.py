@@ -115,7 +115,7 @@ def _drop(toss: Toss, ending: str, style: Style, rng: np.random.Generator) -> To
 
 
 def _collide(first: Toss, second: Toss, style: Style, rng: np.random.Generator) -> list[Toss]:
-    """Aim the second ball into the falling first one. Equal masses swap some speed along the line of centres."""
+    """Aim the second ball into the falling first. They swap some speed along the line of centres."""
     moment = second.arc.time + rng.uniform(0.35, 0.55) * (first.arrival - second.arc.time)
     normal = np.array([rng.normal(0, 0.5), rng.normal(0, 0.5), 1.0])
     normal /= np.linalg.norm(normal)

@@ -9,4 +9,5 @@ from .pose import pose_finder as pose_finder
 from .pose_model import PoseUnavailable as PoseUnavailable
 from .pose_model import find_pose_model as find_pose_model
 from .pose_model import pose_model_path as pose_model_path
+from .suffixes import SUFFIXES as SUFFIXES
 from .writer import write_video as write_video

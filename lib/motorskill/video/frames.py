@@ -13,6 +13,7 @@ import numpy as np
 from motorskill.errors import InputError
 
 MAX_PIXELS = 8192 * 8192  # Above 8K video. One larger frame could fill the memory.
+SEEK_MARGIN = 2.0  # Seconds. OpenCV seeks by the nominal rate, so it may land late.
 UNREADABLE = "This cannot be read as a video. Check that it plays, or save it again as MP4 (H.264)."
 
 # FFmpeg would print its own account of a damaged file beside ours.
@@ -50,16 +51,22 @@ def probe(path: Path) -> VideoInfo:
 
 
 def read_frames(
-    path: Path, *, start: float = 0.0, max_rate: float | None = None, longest_side: int | None = None
+    path: Path,
+    *,
+    start: float = 0.0,
+    max_rate: float | None = None,
+    longest_side: int | None = None,
+    seek: bool = False,
 ) -> Iterator[Frame]:
     """Yield the frames from `start` seconds on, holding one at a time.
 
     With `max_rate` (Hz), faster video is thinned to about that rate; which frames are kept does not
-    depend on `start`. With `longest_side` (pixels), larger frames are shrunk.
+    depend on `start`. With `longest_side` (pixels), larger frames are shrunk. With `seek`, the frames
+    before `start` are jumped over rather than counted: quick, with true times, but `index` is nominal.
     """
     with _opened(path) as capture:
         due = 0.0
-        for index, time in enumerate(_grab_times(capture, path)):
+        for index, time in _grabbed(capture, path, start - SEEK_MARGIN if seek else 0):
             if time < due:
                 continue
             # The slack keeps every second frame of 60 Hz video at 30 Hz, despite jitter.
@@ -112,13 +119,16 @@ def _info(capture: cv2.VideoCapture) -> VideoInfo:
     )
 
 
-def _grab_times(capture: cv2.VideoCapture, path: Path) -> Iterator[float]:
-    """Step through the frames, yielding times that start at zero and always rise."""
+def _grabbed(capture: cv2.VideoCapture, path: Path, jump_to: float) -> Iterator[tuple[int, float]]:
+    """Step through the frames, yielding each one's index and a time that starts at zero and always rises."""
     if not capture.grab():
         raise InputError(path, UNREADABLE)
-    first, step, time = capture.get(cv2.CAP_PROP_POS_MSEC), 1 / _info(capture).rate, 0.0
-    yield time
+    first, step = capture.get(cv2.CAP_PROP_POS_MSEC), 1 / _info(capture).rate
+    index, time = 0, 0.0
+    yield index, time
+    if jump_to > 0 and capture.set(cv2.CAP_PROP_POS_MSEC, first + 1000 * jump_to):
+        index = int(capture.get(cv2.CAP_PROP_POS_FRAMES)) - 1
     while capture.grab():
         stamp = (capture.get(cv2.CAP_PROP_POS_MSEC) - first) / 1000
-        time = stamp if stamp > time else time + step  # Some containers leave frames unstamped.
-        yield time
+        index, time = index + 1, stamp if stamp > time else time + step  # Some files leave frames unstamped.
+        yield index, time

@@ -1,2 +1,14 @@
 from .causal import BallDetector as BallDetector
+from .corrections import read_corrections as read_corrections
 from .detection import detect as detect
+from .flights import Flight as Flight
+from .flights import find_flights as find_flights
+from .observations import observe as observe
+from .phase import CHANCE as CHANCE
+from .phase import sequencing as sequencing
+from .result import Tracking as Tracking
+from .result import link as link
+from .result import track as track
+from .settings import Settings as Settings
+from .settings import corrections_path as corrections_path
+from .settings import input_files as input_files

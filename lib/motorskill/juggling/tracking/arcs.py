@@ -62,13 +62,26 @@ class Arc:
 
     @cached_property
     def radius(self) -> float:
-        return float(self.typical(self.source.radius))
+        return float(self._typical(self.source.radius))
 
     @cached_property
     def colour(self) -> np.ndarray:
-        return self.typical(self.source.colour)
+        return self._typical(self.source.colour)
 
-    def typical(self, quality: np.ndarray) -> np.ndarray:
+    @cached_property
+    def clarity(self) -> float:
+        return float(self._typical(self.source.clarity))
+
+    @cached_property
+    def isolation(self) -> float:
+        return float(self._typical(self.source.isolation))
+
+    @cached_property
+    def is_dim(self) -> bool:
+        """Whether it is mostly just a dimming of what lies behind, as a shadow or a grey ball is."""
+        return bool(self._typical(self.source.shadow))
+
+    def _typical(self, quality: np.ndarray) -> np.ndarray:
         """The median, along the arc, of one of the candidates' qualities."""
         return np.sort(quality[self.frames, self.slots], axis=0)[len(self.frames) // 2]
 
@@ -109,7 +122,7 @@ def _unlikeness(found: Candidates, frames: np.ndarray, radius: np.ndarray, colou
 
 
 def _seeds(found: Candidates, middles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each clear candidate, the likeliest neighbours in the frames on either side: frames, (n, 3) slots."""
+    """Each clear candidate with its likeliest neighbours on either side: frames (n,), slots (n, 3)."""
     row, slot = np.nonzero(found.clarity[middles] * (1 + found.isolation[middles]) > 0.55)
     frame = middles[row]
     here, radius, colour = found.place[frame, slot], found.radius[frame, slot], found.colour[frame, slot]

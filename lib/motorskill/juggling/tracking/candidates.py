@@ -32,6 +32,12 @@ class Candidates:
         pixels = places + self.camera[frames]
         return np.minimum(pixels, self.size - pixels).min(axis=1)
 
+    def slot(self, slot: int) -> "Candidates":
+        """One known ball alone."""
+        return self.from_tracks(
+            self.time, self.place[:, [slot]], float(np.fmax.reduce(self.radius, axis=None))
+        )
+
     @classmethod
     def from_detections(cls, detections: pd.DataFrame) -> "Candidates":
         frames = detections[detections["kind"] == "camera"]
@@ -61,11 +67,11 @@ class Candidates:
         )
 
     @classmethod
-    def from_track(cls, time: np.ndarray, place: np.ndarray, radius: float) -> "Candidates":
-        """One ball's known places (frame, 2), as the only candidate in each frame."""
-        ones = np.ones((len(time), 1))
-        colour, camera = np.zeros((len(time), 1, 3)), np.zeros((len(time), 2))
-        return cls(time, place[:, None], radius * ones, ones, ones, 0 * ones, colour, camera)
+    def from_tracks(cls, time: np.ndarray, place: np.ndarray, radius: float) -> "Candidates":
+        """Places (frame, slot, 2) that are known to be balls."""
+        ones = np.where(np.isnan(place[..., 0]), np.nan, 1)
+        colour, camera = np.zeros((*ones.shape, 3)), np.zeros((len(time), 2))
+        return cls(time, place, radius * ones, ones, ones, 0 * ones, colour, camera)
 
 
 def _colour_scale(colour: np.ndarray) -> np.ndarray:
