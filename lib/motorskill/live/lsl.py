@@ -81,6 +81,15 @@ def outlet(
             time.sleep(LINGER)
 
 
+def has_listener(stream: Any, *, wait: float) -> bool:
+    """Whether anything subscribes to the outlet `stream` within `wait` seconds."""
+    deadline = clock() + wait
+    while not stream.wait_for_consumers(POLL):
+        if clock() > deadline:
+            return False
+    return True
+
+
 @dataclass(frozen=True)
 class Inlet:
     """An open stream. `channels` are its labels, or "1", "2", ... and `units` are "" where it names none."""

@@ -1,0 +1,9 @@
+# Twenty beginners juggle for ten days, half of them after training in low gravity.
+# Simulated: log performance = 2.2 + 0.45 Sequencing + 0.30 Prediction + 0.10 Accuracy.
+notebook: juggling
+title: Learning to juggle
+simulated: true
+
+days: juggling/days.csv           # ready-made indices, for all days but one
+sessions: juggling/sessions.csv   # that day's videos and XDF file
+test_days: [1, 5, 10]

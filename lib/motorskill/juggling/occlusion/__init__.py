@@ -1,0 +1,1 @@
+"""The two-ball occlusion task: from an XDF file to a table of trials."""

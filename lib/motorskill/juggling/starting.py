@@ -1,0 +1,77 @@
+"""The files that `motorskill init juggling` starts a study with."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+from natsort import natsorted
+
+from motorskill import video
+from motorskill.io.spreadsheet import csv_text
+from motorskill.juggling.occlusion import annotations
+from motorskill.juggling.sessions import is_xdf, task_named
+
+STUDY = """\
+# Which sub-skill decides how long people juggle? Run with: motorskill run study.yml
+notebook: juggling
+format: 1
+
+# One row a recording. task is "juggling" for a three-ball video, and "occlusion" for an XDF file
+# and its video. Participants, days and blocks were guessed from the files' names: check them.
+sessions: sessions.csv
+# days: days.csv             # ready-made indices: participant, group, day, perf, S, P, A, n_windows
+annotations: annotations.csv  # your own labels for occlusion trials, which override the tracker's
+
+# test_days: [1, 5, 10]      # the days to model; default: these if all were recorded, else every day
+# best_trials: 10            # performance is the mean of this many best runs
+# min_windows: 5             # the fewest windows that give a Sequencing score; default: from the data
+# min_catches: 8             # the fewest catches of a hand in a block that give an ellipsoid
+
+# Needed only where an XDF file leaves a doubt:
+# streams: {markers: OptiTrack, shutter: Shutter, frames: Camera}
+# markers: {left_wrist: LWrist, right_wrist: RWrist, left_shoulder: LShoulder, right_shoulder: RShoulder}
+# up: y
+# unit: mm
+# closed: 0.5                # seconds for which the shutter should close
+"""
+COLUMNS = ["participant", "group", "day", "task", "block", "file"]
+_APART = r"(?<![a-z\d])"  # Not the end of a longer word.
+_GUESSES = {
+    "participant": _APART + r"((?:p|s|sub|subj|subject|participant)[-_ ]?p?\d+)",
+    "day": r"(?<![a-z])(?:day|d|ses)[-_ ]?s?0*(\d+)",
+    "block": r"(?<![a-z])(?:block|run|b)[-_ ]?0*(\d+)",
+}
+
+
+def starter(folder: Path) -> dict[str, str | bytes]:
+    """A study file, a sessions table of the videos and XDF files under `folder`, and empty annotations."""
+    found = (
+        path.relative_to(folder)
+        for path in folder.rglob("*")
+        if is_xdf(path) or path.suffix.lower() in video.SUFFIXES
+    )
+    files = natsorted(
+        (path for path in found if not any(map(_is_ours_or_hidden, path.parts))), key=Path.as_posix
+    )
+    recorded = {path.with_suffix("") for path in files if is_xdf(path)}
+    rows = [_row(path, beside_xdf=path.with_suffix("") in recorded) for path in files]
+    return {
+        "study.yml": STUDY,
+        "sessions.csv": csv_text(pd.DataFrame(rows, columns=COLUMNS)),
+        "annotations.csv": csv_text(pd.DataFrame(columns=annotations.COLUMNS)),
+    }
+
+
+def _is_ours_or_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "reports"
+
+
+def _row(path: Path, *, beside_xdf: bool) -> dict[str, str]:
+    name = path.as_posix()
+    guessed = {
+        column: match[1]
+        for column, form in _GUESSES.items()
+        if (match := re.search(form, name, re.IGNORECASE))
+    }
+    task = "occlusion" if beside_xdf or task_named(name) == "occlusion" else "juggling"
+    return {"task": task, "file": name} | guessed
