@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from motorskill.commands import reports, start
+from motorskill.commands import live_judo, live_occlusion, reports, start
 from motorskill.errors import InputError
 
 
@@ -53,4 +53,6 @@ def main(
 
 for command in (reports.demo, start.init, reports.run, start.notebooks, reports.lessons):
     app.command()(command)
+live.command()(live_occlusion.occlusion)
+live.command()(live_judo.judo)
 app.add_typer(live, name="live")
