@@ -6,6 +6,7 @@ import numpy as np
 SAME_INSTANT = 0.01
 # After this many frames with no sample, the clock has jumped: that is a gap, not jitter.
 CLOCK_JUMP = 1.5
+SHORTEST_STALL = 3.5  # Frames. Jitter alone can give a long step and one or two short ones.
 
 
 def frame_duration(time: np.ndarray) -> float:
@@ -13,6 +14,21 @@ def frame_duration(time: np.ndarray) -> float:
     steps = np.diff(time)
     usual = np.partition(steps, len(steps) // 2)[len(steps) // 2]
     return float(steps[np.abs(steps - usual) < usual / 2].mean())
+
+
+def unbunch(time: np.ndarray, *, frame: float) -> np.ndarray:
+    """Spread out samples that were stamped late, in a burst, after the logging computer stalled.
+
+    A jump of the clock is such a stall only if exactly the frames that it lacks follow at once.
+    """
+    steps = np.diff(time)
+    even = time.copy()
+    for before in np.flatnonzero(steps > SHORTEST_STALL * frame):
+        late = round(steps[before] / frame) - 1
+        burst = steps[before + 1 : before + 1 + late]
+        if len(burst) == late and burst.sum() < frame:
+            even[before : before + late + 2] = np.linspace(time[before], time[before + late + 1], late + 2)
+    return even
 
 
 def resample(time: np.ndarray, values: np.ndarray, at: np.ndarray, *, frame: float) -> np.ndarray:

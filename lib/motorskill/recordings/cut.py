@@ -7,7 +7,7 @@ import numpy as np
 
 from motorskill.io import names
 from motorskill.motion import angles, events
-from motorskill.motion.sampling import SAME_INSTANT
+from motorskill.motion.sampling import SAME_INSTANT, unbunch
 from motorskill.recordings import naming, timing
 from motorskill.recordings.plan import Plan
 from motorskill.recordings.rules import Rule
@@ -71,7 +71,10 @@ def cut_take(take: Take, plan: Plan, settings: MotionSettings) -> Iterator[tuple
         try:
             end = _frame(found[row])
             duration = _duration(take, _frame(starts[row]) if starts else None, end, settings)
-            landing = min(np.searchsorted(time, time[end] + FLIGHT), all_ends[all_ends > end][0])
+            landing = min(
+                np.searchsorted(time, time[end] + FLIGHT),
+                all_ends[np.searchsorted(all_ends, end, side="right")],
+            )
             peaks = _peaks(height[end:landing], settings)
         except Unusable as error:
             yield row, str(error)
@@ -82,8 +85,10 @@ def cut_take(take: Take, plan: Plan, settings: MotionSettings) -> Iterator[tuple
             + max(LEAD_SECONDS, duration / (settings.frames or np.inf))
         )
         span = slice(np.searchsorted(time, time[end] - duration - lead), end + 1)
-        samples = (values[span].copy() for values in (position, signal, height))
-        yield row, Cut(row, contents, time[end], duration, time[span] - time[end], *samples, peaks=peaks)
+        clock = unbunch(time[span] - time[end], frame=take.frame)
+        # Copies, so that the rest of the recording can be let go.
+        moved, sensed, risen = position[span].copy(), signal[span].copy(), height[span].copy()
+        yield row, Cut(row, contents, time[end], duration, clock, moved, sensed, risen, peaks)
 
 
 def _frame(found: timing.Found) -> int:
@@ -169,7 +174,7 @@ def _places(wanted: list[str], among: tuple[str, ...], settings: MotionSettings)
 def _body(take: Take, event: int, settings: MotionSettings) -> tuple[list[str], list[str]]:
     """The default markers, and those left out of them as a thrown object or a force."""
     recording = take.recording
-    others = set(naming.not_the_body(recording.markers))
+    others = set(naming.objects(recording.markers))
     others.update(
         name
         for name, kind in zip(recording.markers, recording.kinds, strict=True)
@@ -188,7 +193,7 @@ def _thrown(take: Take, event: int, pair: list[str]) -> str:
     places = [naming.locate(name, among) for name in pair]
     # A left-hander's file may hold the hand's marker only under its other name.
     found = [among[place] for place in places if place is not None]
-    if named := naming.not_the_body(among).intersection(found):
+    if named := naming.objects(among).intersection(found):
         return min(named, key=found.index)
     flight = timing.points(take, found)[event : event + round(FLIGHT / take.frame)]
     reach = np.fmax.reduce(np.linalg.norm(flight - flight[0], axis=-1), axis=0, initial=0)

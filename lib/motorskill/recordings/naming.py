@@ -10,13 +10,13 @@ from motorskill.io import names
 _OPPOSITE = {"left": "right", "right": "left", "l": "r", "r": "l", "左": "右", "右": "左"}
 # A side may be a word anywhere, or one letter at either end of a word: RWrist, R.ASIS, knee_r, HandR1.
 _SIDE = re.compile(r"(?i:left|right|左|右|(?<![^\W_])[lr]|[lr](?![^\W_\d]))|(?<=[a-z])[LR]")
+# The ball of a foot and a ring finger are body, so a name must be an object's as a whole.
 _OBJECT = re.compile(
-    r"((?!(left|right|[lr]|foot|toe|eye)[\W_]*ball)\w*[\W_]?ball|ring|dart|puck|shuttle(cock)?|frisbee|dis[ck]"
+    r"((?!left|right|([lr]|.*(foot|toe|eye))[\W_]*ball)\w*[\W_]?ball|ring|dart|puck|shuttle(cock)?|frisbee|dis[ck]"
     r"|discus|javelin|bean[\W_]?bag|projectile|football|ボール)"
     r"([\W_]*(marker|cent(er|re)|com))?[\W_\d]*(:.*)?",
     re.IGNORECASE,
 )
-_KINETIC = re.compile(r"(?i:force|moment|torque|grf|grm)|C[Oo]P|(?<![a-z])cop(?![a-z])")
 
 
 @functools.lru_cache(maxsize=4096)
@@ -60,14 +60,13 @@ def channel_group(name: str, among: tuple[str, ...]) -> list[str]:
 
 
 @functools.lru_cache(maxsize=256)
-def not_the_body(markers: tuple[str, ...]) -> frozenset[str]:
-    """Those of `markers` whose names say that they are a thrown object, a force or its point of action."""
+def objects(markers: tuple[str, ...]) -> frozenset[str]:
+    """Those of `markers` whose names say that they are a thrown object."""
     has_fingers = any("middle" in name.casefold() for name in markers)
     return frozenset(
         name
         for name, bare in zip(markers, names.bare_names(markers), strict=True)
-        if _KINETIC.search(bare)
-        or (any(map(_OBJECT.fullmatch, (name, bare))) and not (has_fingers and "ring" in bare.casefold()))
+        if any(map(_OBJECT.fullmatch, (name, bare))) and not (has_fingers and "ring" in bare.casefold())
     )
 
 

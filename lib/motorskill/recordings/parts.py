@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import xarray as xr
@@ -82,8 +83,10 @@ def fill(
     return window.reshape(*window.shape[:2], *series.shape[2:])
 
 
-def too_costly(parts: list[Part], sessions: Sequence[np.ndarray], settings: MotionSettings) -> np.ndarray:
-    """Which parts to leave out of the study, so that a badly tracked one does not cost its trials."""
+def without_costly(
+    parts: list[Part], sessions: Sequence[np.ndarray], settings: MotionSettings
+) -> tuple[list[Part], list[Part]]:
+    """The parts to keep, and those to leave out so that they do not cost the study its trials."""
     lost = np.column_stack([part.lost for part in parts])
     named = {MARKERS: settings.markers is not None, ANGLES: True, CHANNELS: bool(settings.channels)}
     by_default = np.array([not named[part.quantities] for part in parts])
@@ -94,7 +97,8 @@ def too_costly(parts: list[Part], sessions: Sequence[np.ndarray], settings: Moti
         failed = lost[rows].mean(axis=0) > NAMED_COST
         if len(rows) >= JUDGED_SESSION and failed.mean() <= 0.5:
             costly |= failed & by_default
-    return costly & ~costly.all()
+    costly &= ~costly.all()
+    return list(compress(parts, ~costly)), list(compress(parts, costly))
 
 
 def as_features(parts: list[Part], kept: np.ndarray, time: xr.DataArray) -> xr.DataArray:
@@ -112,3 +116,26 @@ def as_features(parts: list[Part], kept: np.ndarray, time: xr.DataArray) -> xr.D
         name: ("feature", list(column)) for name, column in zip(names, zip(*labels, strict=True), strict=True)
     }
     return xr.DataArray(values, {"time": time, **coords}, ("trial", "time", "feature"), "motion")
+
+
+def body_positions(
+    parts: list[Part], aligned: Aligned, sessions: Sequence[np.ndarray], settings: MotionSettings
+) -> dict[str, np.ndarray]:
+    """The analysed markers and their origin, on the lab's axes."""
+    markers = {part.name: part.values for part in parts if part.quantities == MARKERS}
+    if markers and settings.origin:
+        return {
+            name: fill(aligned.point([name]), aligned, sessions, settings)
+            for name in [*markers, settings.origin]
+        }
+    return markers
+
+
+def as_body(body: dict[str, np.ndarray], kept: np.ndarray, aligned: Aligned) -> xr.DataArray:
+    """The `kept` trials as (trial, time, marker, axis)."""
+    axes = list(AXES[: aligned.position.shape[-1]])
+    values = np.empty((kept.sum(), len(aligned.time), len(body), len(axes)))
+    for column, position in enumerate(body.values()):
+        values[:, :, column] = position[kept]
+    coords = {"time": aligned.time, "marker": np.array(list(body), dtype=str), "axis": axes}
+    return xr.DataArray(values, coords, ("trial", "time", "marker", "axis"), "body", {"units": aligned.unit})

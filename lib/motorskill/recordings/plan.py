@@ -25,7 +25,7 @@ class Plan:
     """Every row of a trial table, indexed from 0, with left-handers' outcomes already mirrored."""
 
     table: pd.DataFrame  # As `Trials.table`, less what only the recordings can tell.
-    paths: list[Path | None]
+    paths: Sequence[Path | None]
     chosen: np.ndarray  # The rows of the participant asked for. The others count only in pairing events.
     mirrored: np.ndarray
     outcomes: pd.DataFrame  # Without those that come from markers.
@@ -90,7 +90,7 @@ def make_plan(table: Table, settings: MotionSettings, numeric: Sequence[str] = (
     }
     for name, blank in blanks.items():
         reasons = dict.fromkeys(np.flatnonzero(blank).tolist(), f"{name} is blank in the table.") | reasons
-    paths = table.paths("file") if "file" in table else [None] * len(table)
+    paths: Sequence[Path | None] = table.paths("file") if "file" in table else [None] * len(table)
     return Plan(trials, paths, chosen, mirrored, outcomes, targets, times, reasons, excluded, binary, table)
 
 

@@ -84,7 +84,7 @@ def _study_lines(found: Survey, notebook: str) -> Iterator[str]:
 
 
 def _event_lines(recording: Recording, column: str) -> Iterator[str]:
-    objects = naming.not_the_body(recording.markers)
+    objects = naming.objects(recording.markers)
     bare = dict(zip(recording.markers, names.bare_names(recording.markers), strict=True))
     body = [bare[name] for name in recording.default_markers if name not in objects]
     thrown = next((bare[name] for name in recording.default_markers if name in objects), "Ball")
@@ -95,8 +95,8 @@ def _event_lines(recording: Recording, column: str) -> Iterator[str]:
         "or one of the lines below in its place."
     )
     yield f"event: {column}"
-    for name in list(dict.fromkeys(recording.events))[:8]:
-        yield f"# event: {_yaml(name)}  # {count(recording.events.count(name), 'time')} in the first file"
+    for name in list(dict.fromkeys(recording.event_names))[:8]:
+        yield f"# event: {_yaml(name)}  # {count(len(recording.times_of(name)), 'time')} in the first file"
     yield f"# event: {{separate: {_yaml_list([thrown, hand])}, by: 0.01}}  # two markers part; metres"
     yield f"# event: {{rise: {_yaml_list(toes)}, by: 0.01}}  # markers leave the floor; needs up"
     yield "# event: {cross: ForceZ, below: 20}  # a channel passes a level"
@@ -110,9 +110,7 @@ def _content_lines(found: Survey, recording: Recording) -> Iterator[str]:
         )
         yield from _comment(f"Found in {found.example[0].as_posix()}: {size}.")
     bare = dict(zip(recording.markers, names.bare_names(recording.markers), strict=True))
-    body = [
-        bare[name] for name in recording.default_markers if name not in naming.not_the_body(recording.markers)
-    ]
+    body = [bare[name] for name in recording.default_markers if name not in naming.objects(recording.markers)]
     yield from _comment(
         "By default all markers are analysed but a thrown object. To choose, shorten this list:"
     )

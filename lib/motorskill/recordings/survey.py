@@ -65,7 +65,8 @@ def is_calibration(path: Path) -> bool:
 
 
 def _files(folder: Path) -> list[Path]:
-    found, waiting = [], [folder] if folder.is_dir() else []
+    found: list[Path] = []
+    waiting = [folder]
     while waiting:
         with contextlib.suppress(OSError):
             for path in waiting.pop().iterdir():

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from motorskill.errors import InputError, count, did_you_mean, listing
-from motorskill.io.cells import fold
 from motorskill.io.recording import AXES, Recording
 from motorskill.motion import events
 from motorskill.motion.sampling import CLOCK_JUMP
@@ -135,9 +134,9 @@ def _occurrences(
     """The time and the frame of each time that an event happens."""
     recording, time = take.recording, take.recording.time
     if isinstance(event, str):
-        moments = recording.event_time[[fold(name) == fold(event) for name in recording.events]]
+        moments = recording.times_of(event)
         if not len(moments):
-            hint = did_you_mean(event, [*recording.events, *plan.source.columns])
+            hint = did_you_mean(event, [*recording.event_names, *plan.source.columns])
             raise Unusable(f'"{event}" is neither a column of the table nor an event in {take.file}. {hint}')
         return [(moment, _frame(take, moment, events.FINEST_ROUNDING)) for moment in moments]
     excess = _excess(event, take, settings)
@@ -179,7 +178,7 @@ def _for_side(event: str | Rule, recording: Recording, left: bool) -> str | Rule
     if not left:
         return event
     if isinstance(event, str):
-        return naming.twin(event, tuple(dict.fromkeys(recording.events)))
+        return naming.twin(event, tuple(dict.fromkeys(recording.event_names)))
     rise = [naming.twin(name, recording.markers) for name in event.rise]
     return event.model_copy(
         update={
