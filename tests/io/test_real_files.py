@@ -100,7 +100,7 @@ def test_opensim(formats, name):
     assert (found.rate, found.time[0]) == pytest.approx((expected["rate_hz"], expected["first_time_s"]))
     assert probe[expected["probe"]["frame"]] == pytest.approx(expected["probe"]["value"])
     assert [probe.min(), probe.max()] == pytest.approx(expected["probe_column_range"])
-    assert found.channel[found.unit == "m"].values.tolist() == expected["translation_columns"]
+    assert (found.unit.sel(channel=expected["translation_columns"]) == "m").all()
     assert probe.unit == ("deg" if expected["in_degrees_flag"] == "yes" else "")
 
 

@@ -36,11 +36,13 @@ class Parameters:
     processor: int
     values: dict[str, np.ndarray | list[str]]
 
-    def texts(self, name: str) -> list[str]:
-        return [text for part in self._parts(name) if isinstance(part, list) for text in part]
+    def texts(self, name: str, n: int | None = None) -> list[str]:
+        """A list of names, cut or padded with blanks to `n` if that is given."""
+        texts = [text for part in self._parts(name) if isinstance(part, list) for text in part]
+        return texts if n is None else (texts + [""] * n)[:n]
 
     def text(self, name: str) -> str:
-        return next(iter(self.texts(name)), "")
+        return self.texts(name, 1)[0]
 
     def numbers(self, name: str, *, unsigned: bool = False) -> np.ndarray:
         """A parameter as flat floats. Counts are stored as signed words, but meant as `unsigned`."""
@@ -103,5 +105,5 @@ def _value(entry: memoryview, processor: int) -> np.ndarray | list[str] | None:
     content = entry[2 + len(shape) :][:size]
     if kind != CHARACTER:
         return decode(content, kind, processor)
-    width = max(shape[:1] + [1])
+    width = max([*shape[:1], 1])
     return [str(content[n : n + width], "utf-8", "replace").strip(" \0") for n in range(0, size, width)]

@@ -11,6 +11,7 @@ _PLAIN = re.compile(r"[+-]?(?:\d+([.,])?\d*|([.,])\d+)(?:e[+-]?\d+)?", re.ASCII)
 # One mark before exactly three digits may be a decimal mark or may set off thousands.
 _TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,' ’])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?", re.ASCII)
+_WITH_UNIT = re.compile(r"(.*[^ ]) ?[(\[]([^()\[\]]+)[)\]]")
 
 
 def clean(text: str) -> str:
@@ -21,6 +22,17 @@ def clean(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which two names are compared: letter case, width and runs of spaces do not count."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def squeeze(text: str) -> str:
+    """A looser form than `fold`, in which "Force Z", "force_z" and "ForceZ" are one name."""
+    return fold(text).replace(" ", "").replace("_", "")
+
+
+def split_unit(title: str) -> tuple[str, str]:
+    """A column's name and unit, from a title such as "time (s)" or "Wrist_x [mm]"."""
+    match = _WITH_UNIT.fullmatch(title)
+    return (match[1], match[2]) if match and not match[2].isdigit() else (title, "")
 
 
 def decimal_marks(cells: Iterable[str]) -> frozenset[str]:

@@ -10,7 +10,7 @@ from motorskill.io.points import blank_false_zeros, kind_of, to_metres
 from motorskill.io.recording import Kind, Recording
 from motorskill.io.text import TextFile, cell, header_number
 
-HEADER_LINES = 12  # Seven in most versions; later ones add a row of parents.
+HEADER_LINES = 16  # Seven in most versions. Later ones add a row of parents, and notes add more.
 
 
 @dataclass(frozen=True)
@@ -31,16 +31,14 @@ class _Item:
 
 
 def read_motive(text: TextFile, *, unit: str | None) -> Recording:
-    """Read measured markers and rigid bodies as points, and rotations as channels.
-
-    Solved markers repeat the measured ones, so they are used only in an export without those.
-    """
+    """Read measured markers and rigid bodies as points, and rotations as channels."""
     lines = text.peek(HEADER_LINES)
     separator = max(SEPARATORS, key=lines[0].count)
     rows = [split(line, separator) for line in lines]
-    header = dict(pairwise(rows[0]))  # Each key is followed by its value, even after notes with commas.
     axes = next((index for index, row in enumerate(rows) if row[0] == "Frame"), 0)
-    described = [row for row in rows[1:axes] if any(row)]
+    # Each key is followed by its value, even where a take's notes hold commas or line breaks.
+    header = {key: value for row in rows[:axes] if row[0] for key, value in pairwise(row)}
+    described = [row for row in rows[:axes] if any(row) and not row[0]]
     if not axes or (len(described) < 3 and any(rows[axes][2:])):
         raise InputError(
             text.path, "Its header lacks the rows of types and names. Export it again with headers."
@@ -48,12 +46,8 @@ def read_motive(text: TextFile, *, unit: str | None) -> Recording:
     text.skip(axes + 1)
     items = _items(described, rows[axes])
 
-    notes = []
-    points = [item for item in items if item.quantity == "position" and set(item.places) == set("xyz")]
-    solved = sum(item.kind == "virtual" for item in points)
-    if solved and any(item.kind == "measured" for item in points):
-        points = [item for item in points if item.kind != "virtual"]
-        notes.append(f"{count(solved, 'solved marker')} of rigid bodies gave way to the measured ones.")
+    notes = text.notes
+    points = _points(items, notes)
     if header.get("Coordinate Space") == "Local" and any(item.type == "bone" for item in points):
         notes.append("Bones are placed relative to their parents. Export in global space for true positions.")
     rotations = {
@@ -63,14 +57,14 @@ def read_motive(text: TextFile, *, unit: str | None) -> Recording:
         for axis, place in item.places.items()
     }
     coordinates = {item.places[axis]: f"{item.name} {axis.upper()}" for item in points for axis in "xyz"}
-    table = text.numbers(separator, {0: "Frame", 1: "Time"} | coordinates | rotations)
+    promised = header_number(header.get("Total Exported Frames"))
+    table = text.numbers(separator, {0: "Frame", 1: "Time"} | coordinates | rotations, promised=promised)
 
     rates = [header_number(header.get(f"{which} Frame Rate")) for which in ("Export", "Capture")]
     time, rate = clock.from_frames(
         text.path, table[:, 0], table[:, 1], rates[0] if rates[0] > 0 else rates[1]
     )
     position = table[:, 2 : 2 + len(coordinates)].reshape(len(table), len(points), 3)
-    notes += text.notes + clock.shortfall(header_number(header.get("Total Exported Frames")), len(table))
     blank_false_zeros(position, notes)
     quaternions = any("w" in item.places for item in items)
     return Recording(
@@ -106,3 +100,13 @@ def _items(described: list[list[str]], axes: list[str]) -> list[_Item]:
                 items.append(_Item(*key, {}))
             items[-1].places[axes[place].lower()] = place
     return items
+
+
+def _points(items: list[_Item], notes: list[str]) -> list[_Item]:
+    """Solved markers repeat the measured ones, so they are used only in an export without those."""
+    points = [item for item in items if item.quantity == "position" and set(item.places) == set("xyz")]
+    solved = sum(item.kind == "virtual" for item in points)
+    if solved and any(item.kind == "measured" for item in points):
+        points = [item for item in points if item.kind != "virtual"]
+        notes.append(f"{count(solved, 'solved marker')} of rigid bodies gave way to the measured ones.")
+    return points

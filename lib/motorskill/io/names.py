@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from motorskill.io.cells import fold
+from motorskill.io.cells import squeeze
 
 
 def distinct(names: Iterable[str]) -> tuple[str, ...]:
@@ -30,15 +30,15 @@ def bare_names(names: Sequence[str]) -> list[str]:
 
 
 def find(name: str, names: Sequence[str]) -> int | None:
-    """Where `name` is in `names`: exactly, else in any letter case, else after a prefix.
+    """Where `name` is in `names`: exactly, else in any letter case or spacing, else after a prefix.
 
     None if it is absent, or if it fits two names equally well.
     """
     if name in names:
         return names.index(name)
-    wanted = fold(name)
+    wanted = squeeze(name)
     for spellings in (names, map(_bare, names)):
-        if found := [index for index, other in enumerate(spellings) if fold(other) == wanted]:
+        if found := [index for index, other in enumerate(spellings) if squeeze(other) == wanted]:
             return found[0] if len(found) == 1 else None
     return None
 

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from motorskill.errors import InputError
 from motorskill.io import clock
 from motorskill.io.recording import Recording
@@ -10,7 +12,7 @@ from motorskill.io.text import WHITESPACE, TextFile, header_number
 HEADER_LINES = 200
 MAX_RADIANS = 20  # Three full turns.
 # The format has no units for columns, and `inDegrees=yes` also heads files of forces.
-_TRANSLATION = re.compile(r"_t[xyz](/value)?$", re.IGNORECASE)
+_TRANSLATION = re.compile(r"_t[xyz](_[lr])?(/value)?$", re.IGNORECASE)
 _ROTATION = re.compile(
     r"angle|flex|ext|tilt|list|rot|[_/]a[bd]d|bend|pro_sup|dev|elv|_r[xyz1-3]\b", re.IGNORECASE
 )
@@ -34,15 +36,16 @@ def read_opensim(text: TextFile) -> Recording:
     if names[0].lower() != "time":
         raise InputError(text.path, f'Its first column is "{names[0]}". It must be time.')
     text.skip(top + 1)
-    table = text.numbers("," if mark == "," else WHITESPACE, dict(enumerate(names)))
+    promised = header_number(header.get("nrows"))
+    table = text.numbers("," if mark == "," else WHITESPACE, dict(enumerate(names)), promised=promised)
     # A simulation writes an instant twice where it restarts its integrator.
-    table = table[[*(table[1:, 0] != table[:-1, 0]), True]] if len(table) else table
+    table = table[np.diff(table[:, 0], append=np.inf) != 0]
     time, rate = clock.from_column(text.path, table[:, 0])
     angle = {"yes": "deg", "no": "rad"}.get(header.get("indegrees", ""), "")
     if any("angles are in degrees" in line.lower() for line in lines[:end]):
         angle = angle or "deg"
     units = [_unit(name, lines[0], angle) for name in names[1:]]
-    notes = text.notes + clock.shortfall(header_number(header.get("nrows")), len(table))
+    notes = text.notes
     for index, unit in enumerate(units):
         if unit == "rad" and (abs(table[:, index + 1]) > MAX_RADIANS).any():
             units[index] = ""

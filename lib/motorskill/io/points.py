@@ -27,7 +27,7 @@ _UNLABELED = re.compile(r"\*\d+|.*\bunlabell?ed[ _:]?\d*|(marker|u|unnamed)_\d{4
 NEIGHBOUR = 4.0  # In metres a marker has another this near; in millimetres two never are.
 ROOM = 10.0  # In metres, most laboratories fit within this distance of the origin.
 FIELD = 300.0  # In millimetres a body reaches past this; in metres nothing does.
-LEAP = 10.0  # A step to the origin this many times the marker's fast steps is a gap.
+LEAP = 3.0  # A step to the origin this many times the marker's fast steps is a gap.
 
 
 def unit_name(text: str) -> str:
@@ -75,10 +75,9 @@ def blank_false_zeros(position: np.ndarray, notes: list[str]) -> None:
         steps = np.linalg.norm(np.diff(track, axis=0), axis=1)
         seen = np.isfinite(steps)
         leaps, ordinary = steps[seen & (zero[1:] != zero[:-1])], steps[seen & ~zero[1:] & ~zero[:-1]]
-        if len(leaps) and len(ordinary) and np.median(leaps) > LEAP * np.median(ordinary):
-            if np.median(leaps) > 2 * np.quantile(ordinary, 0.9):
-                track[zero] = np.nan
-                total += zero.sum()
+        if len(leaps) and len(ordinary) and np.median(leaps) > LEAP * np.quantile(ordinary, 0.9):
+            track[zero] = np.nan
+            total += zero.sum()
     if total:
         notes.append(f"Markers leap to exactly 0, 0, 0 in {total:,} samples, which were read as gaps.")
 

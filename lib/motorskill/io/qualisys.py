@@ -1,6 +1,9 @@
 """Qualisys Track Manager's TSV exports: 3D markers, 6D rigid bodies, and analog or force data."""
 
+import math
 import re
+from dataclasses import dataclass, field
+from itertools import takewhile
 
 import numpy as np
 
@@ -8,101 +11,126 @@ from motorskill.errors import InputError
 from motorskill.io import clock
 from motorskill.io.cells import is_missing, is_number
 from motorskill.io.points import axis_columns, kind_of, to_metres
-from motorskill.io.recording import Recording
-from motorskill.io.text import TextFile, cell, header_number
+from motorskill.io.recording import Kind, Recording
+from motorskill.io.text import TextFile, cell, header_number, header_time
 
 BODY_VALUES = 16  # Position, three angles, a residual and a rotation matrix.
-_KEY = re.compile(r"[A-Z][A-Z_0-9]{4,}")
-_COUNTERS = ("frame", "sample", "time")
+_KEY = re.compile(r"(?!FRAME$|SAMPLE$)[A-Z][A-Z_0-9]{4,}")
+_CLOCK_TITLE = re.compile(r"frame|sample|time|(smpte|irig|camera ?time).*", re.IGNORECASE)
 
 
-def read_qualisys(text: TextFile, *, unit: str | None) -> Recording:
+@dataclass(frozen=True)
+class _Header:
+    keyed: dict[str, list[str]] = field(default_factory=dict)
+    events: list[list[str]] = field(default_factory=list)  # Name, frame and seconds.
+    titles: list[str] = field(default_factory=list)  # Of the columns, which an export may leave out.
+
+    def __getitem__(self, key: str) -> list[str]:
+        return self.keyed.get(key, [])
+
+    def number(self, *keys: str) -> float:
+        return header_number(next((self[key][0] for key in keys if self[key]), ""))
+
+
+def read_qualisys(text: TextFile, *, rate: float | None, unit: str | None) -> Recording:
     """Read an export with or without its optional column names, frame numbers and times.
 
     The file states no unit, and the software writes millimetres. A lost marker is 0, 0, 0 or NULL.
     """
-    header, events, titles = _read_header(text)
-    first = "".join(text.peek(1)).rstrip("\t").split("\t")
-    bodies = header.get("BODY_NAMES", [])
-    names = bodies or header.get("MARKER_NAMES", [])
-    lead = _leading_columns(titles, first, len(names), bool(bodies))
-    coordinates, channels = axis_columns(names, lead), {}
-    if bodies:
-        stride = BODY_VALUES + (not cell(first, lead + BODY_VALUES).strip())  # An empty column may part them.
-        coordinates = axis_columns(bodies, lead, stride=stride)
-        angles = [title.split()[-1] for title in titles[lead + 3 : lead + 6] if title] or ["1", "2", "3"]
-        channels = {
-            lead + stride * index + 3 + offset: f"{body}_{angle}"
-            for index, body in enumerate(bodies)
-            for offset, angle in enumerate(angles)
-        }
-    elif not names:
-        labels = titles[lead:] or header.get("CHANNEL_NAMES", [])
-        channels = {lead + index: label for index, label in enumerate(labels) if label}
-    if not coordinates and not channels:
-        held = cell(header.get("DATA_INCLUDED", []), 0) or "unnamed"
+    header = _read_header(text)
+    names, kinds = _points(header)
+    lead, coordinates, channels = _columns(header, names, "".join(text.peek(1)).split("\t"))
+    if header["DATA_INCLUDED"] == ["2D"] or not (coordinates or channels):
+        held = cell(header["DATA_INCLUDED"], 0) or "its"
         raise InputError(
-            text.path, f"It holds {held} data, and no markers. Export 3D or 6D data with its header."
+            text.path, f"It names no markers for {held} data. Export 3D or 6D data with headers."
+        )
+    counters = {0: "Frame", 1: "Time"} if lead >= 2 else {}
+    promised = header.number("NO_OF_FRAMES", "NO_OF_SAMPLES")
+    table = text.numbers("\t", counters | coordinates | channels, promised=promised)
+
+    n, stated_rate = len(table), header.number("FREQUENCY", "CHANNEL_FREQUENCIES")
+    frames, stated = table[:, :2].T if counters else (np.arange(float(n)), np.full(n, np.nan))
+    if math.isnan(stated_rate) and not counters and not rate:
+        raise InputError(text.path, "It has neither a frequency nor a time column. Set `rate`.")
+    time, rate = clock.from_frames(
+        text.path, frames, stated, stated_rate if stated_rate > 0 else rate or np.nan
+    )
+    if header.events and not counters:
+        text.notes.append(
+            "Without a time column, events are right only if the export starts at the first frame."
         )
 
-    table = text.numbers("\t", dict(enumerate(["Frame", "Time"][:lead])) | coordinates | channels)
-    n, counters = len(table), min(lead, 2)
-    frames, stated = table[:, :2].T if counters == 2 else (np.arange(n) + 1.0, np.full(n, np.nan))
-    time, rate = clock.from_frames(
-        text.path, frames, stated, header_number(cell(header.get("FREQUENCY", []), 0))
-    )
-    position = table[:, counters : counters + len(coordinates)].reshape(n, len(names), 3)
-    signal = table[:, counters + len(coordinates) :]
+    position = table[:, len(counters) :][:, : len(coordinates)].reshape(n, len(names), 3)
+    signal = table[:, len(counters) + len(coordinates) :]
     lost = (position[..., 0] == 0) & (position[..., 1] == 0) & (position[..., 2] == 0)
     position[lost] = np.nan
-    if bodies:
-        signal[np.repeat(lost, len(channels) // len(bodies), axis=1)] = np.nan
-    notes = text.notes + clock.shortfall(header_number(cell(header.get("NO_OF_FRAMES", []), 0)), n)
-    types = header.get("TRAJECTORY_TYPES", [])
+    if header["BODY_NAMES"]:
+        signal[np.repeat(lost, 3, axis=1)] = np.nan
     return Recording(
         time,
         rate,
-        markers=tuple(names),
-        unit=to_metres(text.path, position, unit or "mm", notes),
+        markers=names,
+        unit=to_metres(text.path, position, unit or "mm", text.notes),
         position=position,
-        kinds=tuple(
-            "rigid body" if bodies else "virtual" if cell(types, index) == "Virtual" else kind_of(name)
-            for index, name in enumerate(names)
-        ),
+        kinds=kinds,
         channels=tuple(channels.values()),
         signal=signal,
-        channel_units=("deg" if bodies else "",) * len(channels),
-        events=tuple(name for name, _ in events),
-        event_time=np.array([moment for _, moment in events]),
+        channel_units=("deg" if names else "",) * len(channels),
+        events=tuple(event[0] for event in header.events),
+        event_time=np.array([header_time(event[2]) for event in header.events]),
         format="Qualisys TSV",
-        notes=tuple(notes),
+        notes=tuple(text.notes),
     )
 
 
-def _read_header(text: TextFile) -> tuple[dict[str, list[str]], list[tuple[str, float]], list[str]]:
-    """Move to the data, and return the keyed lines, the events and the column names, if any."""
-    header: dict[str, list[str]] = {}
-    events, titles = [], []
-    for line in iter(lambda: text.peek(1), []):
-        row = [entry.strip() for entry in line[0].rstrip().split("\t")]
+def _read_header(text: TextFile) -> _Header:
+    header = _Header()
+    while lines := text.peek(1):
+        row = [entry.strip() for entry in lines[0].rstrip().split("\t")]
         if any(row) and (is_number(row[0]) or is_missing(row[0])):
             break
-        if row[0] == "EVENT":  # Name, frame, seconds.
-            events.append((cell(row, 1), float(np.nan_to_num(header_number(cell(row, 3))))))
-        elif _KEY.fullmatch(row[0]) and row[0].lower() not in _COUNTERS:
-            header[row[0]] = row[1:]
+        if row[0] == "EVENT":
+            header.events.append([cell(row, place) for place in (1, 2, 3)])
+        elif _KEY.fullmatch(row[0]):
+            header.keyed[row[0]] = row[1:]
         elif any(row):
-            titles = row
+            header.titles[:] = row
         text.skip(1)
-    return header, events, titles
+    return header
 
 
-def _leading_columns(titles: list[str], first: list[str], n_names: int, bodies: bool) -> int:
-    """How many columns of frame numbers and times come before the data."""
-    if titles:
-        return sum(
-            bool(re.fullmatch(r"frame|sample|time|smpte.*|irig.*|camera ?time.*", t.lower())) for t in titles
+def _points(header: _Header) -> tuple[tuple[str, ...], tuple[Kind, ...]]:
+    if bodies := header["BODY_NAMES"]:
+        return tuple(bodies), ("rigid body",) * len(bodies)
+    names = tuple(name or f"*{index + 1}" for index, name in enumerate(header["MARKER_NAMES"]))
+    types = header["TRAJECTORY_TYPES"]
+    return names, tuple("virtual" if cell(types, i) == "Virtual" else kind_of(n) for i, n in enumerate(names))
+
+
+def _columns(
+    header: _Header, names: tuple[str, ...], first: list[str]
+) -> tuple[int, dict[int, str], dict[int, str]]:
+    """How many columns of frames and times lead a row, and the places of coordinates and channels."""
+    bodies, labels = header["BODY_NAMES"], header["CHANNEL_NAMES"]
+    if header.titles:
+        lead = len(list(takewhile(_CLOCK_TITLE.fullmatch, header.titles)))
+    else:  # Only a frame number is written without decimals, but a re-saved file may lose them from others.
+        spare = len(first) - (len(names) * (BODY_VALUES if bodies else 3) or len(labels))
+        lead = 2 if first[0].strip().isdigit() and spare >= 2 else 0
+    if not names:
+        return lead, {}, {lead + i: label for i, label in enumerate(header.titles[lead:] or labels) if label}
+    if not bodies:
+        after = cell(first, lead + 3)  # Each marker may be followed by its type in that frame.
+        typed = cell(header.titles, lead + 3).lower().endswith("type") or not (
+            is_number(after) or is_missing(after)
         )
-    spare = sum(map(bool, first)) - n_names * (BODY_VALUES if bodies else 3)
-    # Blank gaps can hide the spare columns, but only a frame number is written without decimals.
-    return 2 if first[0].isdigit() and (spare >= 2 or "" in first) else 0
+        return lead, axis_columns(names, lead, stride=3 + typed), {}
+    stride = BODY_VALUES + (not cell(first, lead + BODY_VALUES).strip())  # An empty column may part bodies.
+    angles = [cell(header.titles, lead + 3 + n).rpartition(" ")[2] or f"angle{n + 1}" for n in range(3)]
+    channels = {
+        lead + stride * index + 3 + offset: f"{body}_{angle}"
+        for index, body in enumerate(bodies)
+        for offset, angle in enumerate(angles)
+    }
+    return lead, axis_columns(names, lead, stride=stride), channels

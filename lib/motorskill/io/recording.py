@@ -49,7 +49,7 @@ class Recording:
     notes: tuple[str, ...] = ()  # What the reader left out, repaired or inferred.
 
     def __post_init__(self) -> None:
-        order = np.argsort(self.event_time, kind="stable") if self.events else []
+        order = [n for n in np.argsort(self.event_time, kind="stable") if math.isfinite(self.event_time[n])]
         completed = {
             "markers": distinct(self.markers),
             "position": self.position if self.markers else np.empty((len(self.time), 0, 3)),

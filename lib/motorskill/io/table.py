@@ -22,7 +22,7 @@ _UNIT = re.compile(r"[(\[].*[)\]]|-|%|°|[mck]?m|m?s|sec|m/s|in|deg|rad|n|kg|hz|
 
 @dataclass(frozen=True)
 class Table:
-    """Cells as text, by column. Columns are found in any letter case.
+    """Cells as text, by column. A column is found in any letter case, and "x" finds "X (cm)".
 
     Asking for a column never raises: what is wrong gathers in `problems`, so that `check` can
     report everything at once.
@@ -95,8 +95,11 @@ class Table:
             raise InputError(source or self.path, self.problems)
 
     def _matches(self, column: str) -> list[int]:
-        exact = [index for index, name in enumerate(self.columns) if name == column]
-        return exact or [index for index, name in enumerate(self.columns) if _key(name) == _key(column)]
+        loose = cells.squeeze(column)
+        for form, wanted in ((str, column), (cells.squeeze, loose), (_without_unit, loose)):
+            if found := [index for index, name in enumerate(self.columns) if form(name) == wanted]:
+                return found
+        return []
 
     @cached_property
     def _marks(self) -> frozenset[str]:
@@ -112,10 +115,10 @@ def read_table(
     of units and closing rows of totals are skipped.
     """
     path = Path(path)
-    expected = {_key(name) for name in (*columns, *optional)}
+    expected = {_without_unit(name) for name in (*columns, *optional)}
 
     def score(row: Sequence[str]) -> int:
-        return len(expected.intersection(map(_key, row)))
+        return len(expected.intersection(map(_without_unit, row)))
 
     with reading(path):
         grid = read_grid(path, score)
@@ -145,8 +148,8 @@ def read_table(
     return table
 
 
-def _key(name: str) -> str:
-    return cells.fold(name.replace("_", " "))
+def _without_unit(title: str) -> str:
+    return cells.squeeze(cells.split_unit(title)[0])
 
 
 def _drop_other_rows(body: dict[int, list[str]], header: list[str]) -> list[str]:
@@ -154,6 +157,7 @@ def _drop_other_rows(body: dict[int, list[str]], header: list[str]) -> list[str]
     words = {number: [cells.fold(cell) for cell in row if cell] for number, row in body.items()}
     names = [cells.fold(cell) for cell in header if cell]
     skipped = {number: "repeats the header" for number in body if words[number] == names}
+    skipped |= {number: "is a code fence" for number in body if words[number] == ["```"]}
     for number in list(body)[:1]:
         if len(body) > 1 and all(map(_UNIT.fullmatch, words[number])):
             skipped[number] = "holds units"

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from motorskill.errors import MAX_LISTED, InputError, count
 from motorskill.io.cells import decimal_marks, to_number
+from motorskill.io.clock import shortfall
 from motorskill.io.grid import split
 
 WHITESPACE = " "  # As a separator: any run of spaces and tabs.
@@ -48,21 +49,29 @@ class TextFile:
         self._done += n
 
     def numbers(
-        self, separator: str, columns: dict[int, str], *, width: int | None = None, until_blank: bool = False
+        self,
+        separator: str,
+        columns: dict[int, str],
+        *,
+        promised: float = np.nan,
+        width: int | None = None,
+        until_blank: bool = False,
     ) -> np.ndarray:
         """The remaining rows as (rows, columns) floats, with NaN for blank and absent cells.
 
-        `columns` gives the place and name of each wanted column. Empty rows are skipped, or end the
-        block if `until_blank`. A row with a value past `width` cells is refused.
+        `columns` gives the place and name of each wanted column, and `promised` is the header's
+        count of rows. Empty rows are skipped, or end the block if `until_blank`. A row with a value
+        past `width` cells is refused.
         """
         parts = [np.empty((0, len(columns)))]
-        for lines in self._blocks(separator, until_blank):
+        for lines in self._blocks(separator, self._done + promised, until_blank):
             if (sum(map(len, parts)) + len(lines)) * max(len(columns), 1) > MAX_VALUES:
                 raise InputError(self.path, f"It has over {MAX_VALUES:,} values. Export it in shorter takes.")
             values = self._parse(lines, separator, columns, width)
             if np.isnan(values[:, 0]).any():
                 values = values[~np.isnan(values).all(axis=1)]
             parts.append(values)
+        self.notes += shortfall(promised, sum(map(len, parts)))
         return parts[1] if len(parts) == 2 else np.concatenate(parts)
 
     def _load(self) -> bool:
@@ -72,11 +81,11 @@ class TextFile:
             self._ends_whole = block.endswith((b"\n", b"\r"))
         return bool(block)
 
-    def _blocks(self, separator: str, until_blank: bool) -> Iterator[list[bytes]]:
+    def _blocks(self, separator: str, last_line: float, until_blank: bool) -> Iterator[list[bytes]]:
         blank = f"{separator} ".encode()
         while self._lines or self._load():
             if not self._ends_whole:
-                self._drop_cut_line(separator)
+                self._drop_cut_line(separator, last_line)
             end = len(self._lines)
             if until_blank:
                 end = next((i for i, line in enumerate(self._lines) if not line.lstrip(blank)), end)
@@ -86,11 +95,11 @@ class TextFile:
             if self._lines:
                 return
 
-    def _drop_cut_line(self, separator: str) -> None:
+    def _drop_cut_line(self, separator: str, last_line: float) -> None:
         """A copy that stopped partway may end in half a number."""
         mark = None if separator == WHITESPACE else separator.encode()
         widths = [len(line.split(mark)) for line in self._lines[-2:]]
-        if widths[-1] < widths[0]:
+        if widths[-1] < widths[0] or self._done + len(self._lines) < last_line:
             self._lines.pop()
             self.notes.append("The file stops in the middle of a row, which was left out.")
         self._ends_whole = True
@@ -184,12 +193,17 @@ def cell(row: Sequence[str], index: int) -> str:
     return row[index] if index < len(row) else ""
 
 
-def header_number(text: str | None) -> float:
-    """A positive number from a header, or NaN where it is absent or damaged."""
+def header_time(text: str) -> float:
+    """A number from a header, or NaN where it is absent or damaged."""
     try:
-        number = float((text or "").replace(",", "."))
+        return float(text.replace(",", "."))
     except ValueError:
         return np.nan
+
+
+def header_number(text: str | None) -> float:
+    """A rate or count from a header, or NaN unless it is one."""
+    number = header_time(text or "")
     return number if 0 < number < np.inf else np.nan
 
 

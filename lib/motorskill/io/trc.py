@@ -29,10 +29,11 @@ def read_trc(text: TextFile, *, unit: str | None) -> Recording:
     if separator == "\t" and "\t" not in (lines[-1] or "\t"):
         separator = WHITESPACE
 
-    table = text.numbers(separator, {0: "Frame#", 1: "Time"} | axis_columns(names, 2))
+    columns = {0: "Frame#", 1: "Time"} | axis_columns(names, 2)
+    table = text.numbers(separator, columns, promised=header_number(header.get("numframes")))
     time, rate = clock.from_frames(text.path, table[:, 0], table[:, 1], header_number(header.get("datarate")))
     position = table[:, 2:].reshape(len(table), len(names), 3)
-    notes = text.notes + clock.shortfall(header_number(header.get("numframes")), len(table))
+    notes = text.notes
     blank_false_zeros(position, notes)
     stated = header.get("units", "")
     unit = to_metres(text.path, position, stated if stated.isalpha() else unit, notes)

@@ -12,7 +12,7 @@ from motorskill.io.cells import fold
 from motorskill.io.points import FIELD, METRES, ROOM, blank_false_zeros, kind_of, to_metres, unit_name
 from motorskill.io.recording import AXES, Kind, Recording
 
-_COORDINATE = re.compile(r"(.+?)[_. ]([xyz])", re.IGNORECASE)
+COORDINATE = re.compile(r"(.+?)[_. ]([xyz])", re.IGNORECASE)
 _OTHER_QUANTITY = re.compile(
     r"(?i:force|grf|moment|torque|gyro|accel|velocity)|C[Oo]P(?![A-Z])|(\b|_)cop(\b|_)"
 )
@@ -73,7 +73,7 @@ def _layout(
     asked = set(map(fold, channels))
     groups: dict[str, list[tuple[str, dict[str, int]]]] = {}
     for place, name in enumerate(names):
-        if match := _COORDINATE.fullmatch(name):
+        if match := COORDINATE.fullmatch(name):
             same_name = groups.setdefault(fold(match[1]), [])
             if not same_name or match[2].lower() in same_name[-1][1]:
                 same_name.append((match[1], {}))

@@ -10,7 +10,7 @@ from motorskill.io import clock
 from motorskill.io.grid import SEPARATORS, split
 from motorskill.io.points import METRES, blank_false_zeros, kind_of, to_metres, unit_name
 from motorskill.io.recording import Kind, Recording
-from motorskill.io.text import TextFile, cell, header_number
+from motorskill.io.text import TextFile, cell, header_number, header_time
 
 TITLES = ("Events", "Devices", "Joints", "Model Outputs", "Segments", "Trajectories", "Objects")
 _DERIVED = re.compile(r"\|.*\||.*'|.*Count")  # Magnitudes, velocities and counts of trajectories.
@@ -55,7 +55,7 @@ def read_vicon(text: TextFile, *, stream: str | None, unit: str | None) -> Recor
     return replace(
         recording,
         events=tuple(row[2] for row in events),
-        event_time=np.nan_to_num([header_number(row[3]) for row in events]),
+        event_time=np.array([header_time(row[3]) for row in events]),
         contexts=tuple("" if row[1] == "General" else row[1] for row in events),
         format="Vicon CSV",
     )

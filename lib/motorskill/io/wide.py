@@ -5,6 +5,7 @@ import functools
 import io
 import re
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse, islice
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +15,12 @@ from motorskill.io import atomic, cells, clock
 from motorskill.io.grid import HEADER_ROWS, SEPARATORS, split
 from motorskill.io.recording import AXES, Recording
 from motorskill.io.text import TextFile, cell, write_rows
-from motorskill.io.triplets import from_columns
+from motorskill.io.triplets import COORDINATE, from_columns
 
 SECONDS = {"": 1.0, "s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "msec": 1e-3, "us": 1e-6, "min": 60.0}
-SAMPLE_ROWS = 20  # Enough to tell a column of words from a column of numbers with a typo.
+SAMPLE_ROWS = 5000  # How far down to look for a first word in a column that starts blank.
 _TIME = re.compile(rf"(?:time|timestamp|t)(?:[_ ]({'|'.join(SECONDS)}))?")
-_WITH_UNIT = re.compile(r"(.+?)\s*[(\[]([^()\[\]]*[^()\[\]\d][^()\[\]]*)[)\]]")
+_WORD = re.compile(r"[^\W\d]|:|\d[-/]\d+[-/]")  # A letter, a time of day or a date.
 _FRAME = re.compile(r"frames?( ?#|[_ ](number|index))?")
 
 
@@ -32,7 +33,7 @@ def read_wide(text: TextFile, *, rate: float | None, unit: str | None, channels:
         units = tuple(own or cell(first, place).strip("()[]-") for place, own in enumerate(units))
         text.skip(1)
         first = split("".join(text.peek(1)), separator)
-    words = _word_columns(text, separator, first)
+    words = _word_columns(text, separator, header, first)
     columns = {place: name for place, name in enumerate(names) if name and place not in words}
     if not columns:
         raise InputError(text.path, f"It holds only words, under {listing(header)}. A recording has numbers.")
@@ -114,9 +115,8 @@ def _as_header(line: str) -> tuple[str, tuple[str, ...], bool]:
 
 @functools.lru_cache
 def _names_and_units(header: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    matches = [_WITH_UNIT.fullmatch(name) for name in header]
-    names = tuple(match[1] if match else name for name, match in zip(header, matches, strict=True))
-    return names, tuple(match[2] if match else "" for match in matches)
+    pairs = [cells.split_unit(title) for title in header]
+    return tuple(name for name, _ in pairs), tuple(unit for _, unit in pairs)
 
 
 @functools.lru_cache
@@ -129,18 +129,22 @@ def _time_column(names: tuple[str, ...]) -> tuple[int, str] | None:
     return (matches[0][0], matches[0][1][1] or "") if matches else None
 
 
-def _word_columns(text: TextFile, separator: str, first: list[str]) -> set[int]:
-    """Columns of labels, such as a phase or a participant, which have words and never a number."""
-    places = {place for place, entry in enumerate(first) if not entry.lstrip("-").replace(".", "").isdigit()}
-    if not places:
-        return places
-    rows = [split(line, separator) for line in text.peek(SAMPLE_ROWS)]
-    samples = {place: [cell(row, place) for row in rows] for place in places}
-    return {
-        place
-        for place, sample in samples.items()
-        if not any(map(cells.is_number, sample)) and not all(map(cells.is_missing, sample))
-    }
+def _word_columns(text: TextFile, separator: str, header: tuple[str, ...], first: list[str]) -> set[int]:
+    """Columns of labels, such as a phase or a comment, which have words and never a number."""
+    words = set()
+    for place in _plain_columns(header):
+        if not cells.is_number(cell(first, place)):
+            entries = (cell(split(line, separator), place) for line in text.peek(SAMPLE_ROWS))
+            sample = list(islice(filterfalse(cells.is_missing, entries), 20))
+            if sample and all(map(_WORD.search, sample)) and not any(map(cells.is_number, sample)):
+                words.add(place)
+    return words
+
+
+@functools.lru_cache
+def _plain_columns(header: tuple[str, ...]) -> list[int]:
+    names, _ = _names_and_units(header)
+    return [place for place, name in enumerate(names) if name and not COORDINATE.fullmatch(name)]
 
 
 def _left_out(names: Sequence[str]) -> list[str]:
@@ -148,11 +152,9 @@ def _left_out(names: Sequence[str]) -> list[str]:
 
 
 def _no_time(path: Path, names: Sequence[str]) -> InputError:
-    return InputError(
-        path,
-        f"It is in no known format, and has no column of numbers named time: it starts with {listing(names, limit=6)}. "
-        "A wide table has `time` in seconds, then columns such as Wrist_x, Wrist_y, Wrist_z. Add `time`, or set `rate`.",
-    )
+    problem = "It is in no known format, and has no column of numbers named time"
+    remedy = "A wide table has `time` in seconds, or else needs `rate`, and columns such as Wrist_x."
+    return InputError(path, f"{problem}: it starts with {listing(names, limit=6)}. {remedy}")
 
 
 def _assemble(

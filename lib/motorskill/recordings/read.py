@@ -121,8 +121,8 @@ def _read_text(text: TextFile, given: Options, channels: Sequence[str]) -> Recor
         return trc.read_trc(text, unit=given.unit)
     if first == "Format Version":
         return motive.read_motive(text, unit=given.unit)
-    if first.startswith(("NO_OF_", "FILE_VERSION")):
-        return qualisys.read_qualisys(text, unit=given.unit)
+    if first.startswith(("NO_OF_", "FILE_VERSION", "TOT_NO_OF_")):
+        return qualisys.read_qualisys(text, rate=given.rate, unit=given.unit)
     if first in vicon.TITLES:
         return vicon.read_vicon(text, stream=given.stream, unit=given.unit)
     if first == "scorer":
