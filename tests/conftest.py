@@ -31,8 +31,9 @@ def pytest_collection_modifyitems(items):
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MOTORSKILL_CACHE", str(tmp_path_factory.mktemp("cache")))
-        # Without a model named here, a test that reads a video would try to download one.
+        # With these named, no test tries a download.
         patch.setenv("MOTORSKILL_POSE_MODEL", str(POSE_MODEL))
+        patch.setenv("MOTORSKILL_WALKING", str(SHARED_DATA / "walking"))
         yield
 
 

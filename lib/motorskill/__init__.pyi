@@ -8,6 +8,7 @@ from . import report as report
 from . import runner as runner
 from . import simulate as simulate
 from . import stats as stats
+from . import teaching as teaching
 from .errors import InputError as InputError
 from .recordings.read import read_recording as read_recording
 from .runner.studies import open_study as open_study

@@ -23,9 +23,16 @@ FOLD = '<details class="code"><summary>code</summary>'
 
 
 def summary(notebook: dict[str, Any]) -> dict[str, Any]:
-    """What `Report.findings` recorded: the findings, the title and whether the data is simulated."""
+    """What `Report.findings` recorded: the findings, the title and whether the data is simulated.
+
+    A lesson has no findings, and gives a sentence for the index in its metadata.
+    """
     outputs = (output for cell in notebook["cells"] for output in cell.get("outputs", []))
-    return next(filter(None, map(_summary, outputs)), {})
+    return next(filter(None, map(_summary, outputs)), _lesson(notebook))
+
+
+def _lesson(notebook: dict[str, Any]) -> dict[str, Any]:
+    return notebook["metadata"].get("motorskill_lesson", {})
 
 
 def _summary(output: dict[str, Any]) -> dict[str, Any]:
@@ -62,7 +69,7 @@ def _log(output: dict[str, Any]) -> str:
 
 def render(notebook: dict[str, Any], name: str) -> str:
     """The page: title, findings, then the cells. Code is folded unless the notebook is a lesson."""
-    show_code = notebook["metadata"].get("motorskill", {}).get("show_code", False)
+    show_code = bool(_lesson(notebook))
     body = "\n".join(part for cell in notebook["cells"] for part in _cell(cell, show_code))
     body = body.replace(f"</pre></details>\n{FOLD}", "</pre>")  # Adjacent cells share one fold.
     heading = re.search(r"<h1[^>]*>(.*?)</h1>", body, flags=re.DOTALL)
@@ -92,7 +99,8 @@ def _cell(cell: dict[str, Any], show_code: bool) -> Iterator[str]:
         yield _markdown().render(source)
     elif cell["cell_type"] == "code" and source.strip():
         code = _code(source)
-        yield code if show_code else f"{FOLD}{code}</details>"
+        hidden = cell["metadata"].get("jupyter", {}).get("source_hidden", False)
+        yield code if show_code and not hidden else f"{FOLD}{code}</details>"
         yield from (_output(output) for output in cell["outputs"] if not _summary(output))
 
 
