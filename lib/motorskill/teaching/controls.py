@@ -23,9 +23,8 @@ def slider(draw: Callable[[Any], Figure], label: str, values: Sequence[Any]) -> 
     for place, value in enumerate(values):
         caption = f"{label}: {value:g}"
         picture = blocks.image(theme.svg(theme.themed(draw)(value)), caption)
-        frames.append(
-            f"<figure{' hidden' * (place > 0)}><figcaption><b>{escape(caption)}</b></figcaption>{picture}</figure>"
-        )
+        legend = f"<figcaption><b>{escape(caption)}</b></figcaption>"
+        frames.append(f"<figure{' hidden' if place else ''}>{legend}{picture}</figure>")
     control = (
         f'<input type="range" min="0" max="{len(values) - 1}" value="0" style="width: 50%" '
         f'aria-label="{escape(label)}" oninput="{_SHOW_FRAME}">'
