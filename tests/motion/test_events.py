@@ -58,7 +58,9 @@ def test_an_exact_time_between_frames_takes_the_frame_before():
 
 def test_a_peak_must_be_seen():
     arc = 1 - (TIME - 1) ** 2
-    assert events.peak(arc) == 1
-    assert np.isnan(events.peak(arc[:80]))
+    assert events.peak(TIME, arc) == 1
+    assert np.isnan(events.peak(TIME[:80], arc[:80]))
+    arc[97:103] = np.nan
+    assert events.peak(TIME, arc) == pytest.approx(1)
     arc[90:110] = np.nan
-    assert np.isnan(events.peak(arc))
+    assert np.isnan(events.peak(TIME, arc))

@@ -47,8 +47,8 @@ def save(file, take):
     write_wide(file, take.time, take.markers, take.position, channels)
 
 
-def on_disk(folder, table, *, min_trials=2, **keys):
+def on_disk(folder, table, *, min_trials=2, kind=MotionSettings, **keys):
     """Trials from a table, given as text, of files that are already in `folder`."""
     (folder / "trials.csv").write_text(table, encoding="utf-8")
     keys = {"trials": folder / "trials.csv", "outcomes": "score", "event": "release", **keys}
-    return load_trials(MotionSettings.load(None, keys), min_trials=min_trials)
+    return load_trials(kind.load(None, keys), min_trials=min_trials)

@@ -137,6 +137,14 @@ def test_the_published_release_rules():
     assert_allclose(in_memory([twitch, jump(2)], **keys).table["event_time"], [0.7, 1.01])
 
 
+def test_the_published_share_is_of_each_jump_in_a_long_take(tmp_path):
+    position = np.concatenate([jump(speed).position for speed in (2.5, 0, 4)])
+    save(tmp_path / "take.csv", replace(jump(2), time=clock(6), position=position, signal=np.empty(0)))
+    keys = {"event": {"rise": "Toe"}, "up": "z", "protocol": "paper", "filter": "none"}
+    trials = on_disk(tmp_path, "file,score\ntake.csv,2\ntake.csv,3", kind=ModulesPaper, **keys)
+    assert_allclose(trials.table["event_time"], [1.02, 5.03])
+
+
 def noisy_takes(future, *, after, rates=(100, 100, 120, 60), jitter=0.2):
     """Noise with gaps, on uneven clocks, to which `future` is added in samples later than `after`."""
     rng = np.random.default_rng(0)

@@ -6,6 +6,8 @@ from motorskill.motion.gaps import interpolate
 from motorskill.motion.sampling import CLOCK_JUMP, SAME_INSTANT
 
 AT_REST = 0.1  # Seconds at the start of a recording that give a starting distance or height.
+FLIGHT = 1.5  # Seconds after the event in which a jump peaks, or a thrown object gets away.
+ARC = 0.12  # Seconds before and after the top for which even a jump of 7 cm is in the air.
 FINEST_ROUNDING = 0.0005  # Seconds: event times are seldom kept to better than a millisecond.
 
 
@@ -62,10 +64,19 @@ def frame_at(time: np.ndarray, moment: float, *, frame: float, within: float = F
     return index if index >= 0 and moment - time[index] < CLOCK_JUMP * frame else None
 
 
-def peak(values: np.ndarray) -> float:
-    """The highest point of an arc; NaN if its top is hidden in a gap or cut off."""
-    if np.isnan(values).all():
+def peak(time: np.ndarray, values: np.ndarray) -> float:
+    """The highest point of a flight; NaN if too little of its top was seen.
+
+    A top that falls in a short gap is that of the parabola through the samples around it.
+    """
+    seen = ~np.isnan(values)
+    if not seen.any():
         return np.nan
     top = int(np.nanargmax(values))
-    whole = 0 < top < len(values) - 1 and not np.isnan(values[top - 1 : top + 2]).any()
-    return float(values[top]) if whole else np.nan
+    if 0 < top < len(values) - 1 and seen[top - 1 : top + 2].all():
+        return float(values[top])
+    offset = time - time[top]
+    near = seen & (np.abs(offset) <= ARC)
+    if min(np.sum(near & (offset < 0)), np.sum(near & (offset > 0))) < 2:
+        return np.nan
+    return float(np.polyval(np.polyfit(offset[near], values[near], 2), offset[np.abs(offset) <= ARC]).max())

@@ -16,7 +16,6 @@ from motorskill.recordings.takes import Take, Unusable
 
 # Kept before a window, beyond `max_gap`, so that its first frame can be filled and differentiated.
 LEAD_SECONDS, LEAD_FRAMES = 0.1, 4
-FLIGHT = 1.5  # Seconds after the event in which a jump peaks, or a thrown object gets away.
 
 
 @dataclass(frozen=True)
@@ -72,10 +71,10 @@ def cut_take(take: Take, plan: Plan, settings: MotionSettings) -> Iterator[tuple
             end = _frame(found[row])
             duration = _duration(take, _frame(starts[row]) if starts else None, end, settings)
             landing = min(
-                np.searchsorted(time, time[end] + FLIGHT),
+                np.searchsorted(time, time[end] + events.FLIGHT),
                 all_ends[np.searchsorted(all_ends, end, side="right")],
             )
-            peaks = _peaks(height[end:landing], settings)
+            peaks = _peaks(time[end:landing], height[end:landing], settings)
         except Unusable as error:
             yield row, str(error)
             continue
@@ -123,8 +122,8 @@ def _heights(take: Take, left: bool, settings: MotionSettings) -> np.ndarray:
     return heights
 
 
-def _peaks(flight: np.ndarray, settings: MotionSettings) -> np.ndarray:
-    peaks = np.array([events.peak(height) for height in flight.T])
+def _peaks(time: np.ndarray, flight: np.ndarray, settings: MotionSettings) -> np.ndarray:
+    peaks = np.array([events.peak(time, height) for height in flight.T])
     for name, peak in zip(settings.heights, peaks, strict=True):
         if np.isnan(peak):
             raise Unusable(f"{name} cannot be measured: the top of the jump is not in the recording.")
@@ -195,6 +194,6 @@ def _thrown(take: Take, event: int, pair: list[str]) -> str:
     found = [among[place] for place in places if place is not None]
     if named := naming.objects(among).intersection(found):
         return min(named, key=found.index)
-    flight = timing.points(take, found)[event : event + round(FLIGHT / take.frame)]
+    flight = timing.points(take, found)[event : event + round(events.FLIGHT / take.frame)]
     reach = np.fmax.reduce(np.linalg.norm(flight - flight[0], axis=-1), axis=0, initial=0)
     return found[reach.argmax()] if found else ""

@@ -10,12 +10,11 @@ import xarray as xr
 from motorskill.io.recording import Recording
 from motorskill.recordings import audit, prose, screening
 from motorskill.recordings.align import align
-from motorskill.recordings.arrays import read_arrays
 from motorskill.recordings.cut import Cut, cut_take
 from motorskill.recordings.parts import as_body, as_features, body_positions, fill, make_parts, without_costly
 from motorskill.recordings.plan import Plan, as_table, make_plan, read_trial_table
 from motorskill.recordings.settings import MotionSettings
-from motorskill.recordings.takes import open_takes
+from motorskill.recordings.takes import from_array, open_takes
 from motorskill.recordings.trials import SESSION, Quality, Trials
 
 MIN_TRIALS = 20  # Two held-out trials in each of ten folds.
@@ -83,8 +82,7 @@ def trials_from_arrays(
     `keys` are those of a study file: `outcomes`, `rate` and, for an unlabelled array, `axes`.
     """
     settings = MotionSettings.load(None, {"trials": "table", "axes": getattr(array, "dims", None), **keys})
-    options = {key: getattr(settings, key) for key in ("axes", "rate", "names", "unit", "channels")}
-    return load_trials(settings, min_trials=min_trials, table=table, recordings=read_arrays(array, **options))
+    return load_trials(settings, min_trials=min_trials, table=table, recordings=from_array(array, settings))
 
 
 def _cut(

@@ -110,7 +110,8 @@ def as_features(parts: list[Part], kept: np.ndarray, time: xr.DataArray) -> xr.D
                 blocks.append(part.rates if is_rate else part.values)
                 unit = f"{part.unit}/s" if is_rate and part.unit else part.unit
                 labels += [(part.name, axis, quantity, unit) for axis in part.axes]
-    values = np.concatenate([block[kept] for block in blocks], axis=-1)
+    values = np.concatenate(blocks, axis=-1)
+    values = values if kept.all() else values[kept]
     names = ("marker", "axis", "quantity", "unit")
     coords = {
         name: ("feature", list(column)) for name, column in zip(names, zip(*labels, strict=True), strict=True)

@@ -71,7 +71,7 @@ def methods(aligned: Aligned, parts: list[Part], mirrored: int, settings: Motion
         window = f"from {timing.describe(settings.start, settings)} to {end}, and rescaled to {frames} frames"
     else:
         step = aligned.time.attrs["step"]
-        window = f"to the {frames * step:.3g} s ({frames} frames at {1 / step:.4g} Hz) ending at {end}"
+        window = f"to the last {frames * step:.3g} s ({frames} frames at {1 / step:.4g} Hz) up to {end}"
     sentences = [f"Each trial was cut {window}."]
     if settings.smoothing == "none":
         sentences.append("No filter was applied, and no value uses a sample later than its own time.")
@@ -96,10 +96,10 @@ def methods(aligned: Aligned, parts: list[Part], mirrored: int, settings: Motion
             f"The outcome {name} is the peak height of {listing(markers)} above the starting height."
         )
     if mirrored:
-        also = f" and in {listing(settings.mirror)}" if settings.mirror else ""
+        also = f", with the sign of {listing(settings.mirror)} changed" if settings.mirror else ""
         sentences.append(
-            f"{count(mirrored, 'left-handed trial')} were mirrored in {settings.lateral}{also}, "
-            "with left and right names exchanged."
+            f"Left-handed trials ({mirrored:,}) were mirrored along {settings.lateral} and their left and "
+            f"right names exchanged{also}."
         )
     return " ".join(sentences)
 

@@ -12,8 +12,6 @@ from motorskill.errors import InputError, did_you_mean
 from motorskill.recordings.rules import Angle, Event, Rule, Window
 from motorskill.settings import Names, StudyPath, StudySettings
 
-READER_OPTIONS = ("stream", "rate", "unit", "scale", "likelihood", "depth")
-
 Lowered = BeforeValidator(lambda value: value.casefold().lstrip("+") if isinstance(value, str) else value)
 
 

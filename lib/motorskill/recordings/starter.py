@@ -84,12 +84,11 @@ def _study_lines(found: Survey, notebook: str) -> Iterator[str]:
 
 
 def _event_lines(recording: Recording, column: str) -> Iterator[str]:
-    objects = naming.objects(recording.markers)
-    bare = dict(zip(recording.markers, names.bare_names(recording.markers), strict=True))
-    body = [bare[name] for name in recording.default_markers if name not in objects]
-    thrown = next((bare[name] for name in recording.default_markers if name in objects), "Ball")
+    body, rest = _points(recording)
+    thrown = min(naming.objects(tuple(rest)), default="Ball")
     hand = next((name for name in body if re.search("thumb|index|fin|hand|wr", name, re.I)), "Hand")
-    toes = [name for name in body if re.search("toe|foot", name, re.I)][:2] or ["LToe", "RToe"]
+    toe = next((name for name in body if re.search("toe|foot", name, re.I)), "Toe")
+    toes = dict.fromkeys([toe, naming.twin(toe, tuple(body))])
     yield from _comment(
         "The moment at which the window ends: a column of seconds on the file's own clock, "
         "or one of the lines below in its place."
@@ -109,13 +108,12 @@ def _content_lines(found: Survey, recording: Recording) -> Iterator[str]:
             "" if math.isnan(recording.rate) else f" at {recording.rate:g} Hz"
         )
         yield from _comment(f"Found in {found.example[0].as_posix()}: {size}.")
-    bare = dict(zip(recording.markers, names.bare_names(recording.markers), strict=True))
-    body = [bare[name] for name in recording.default_markers if name not in naming.objects(recording.markers)]
+    body, rest = _points(recording)
     yield from _comment(
         "By default all markers are analysed but a thrown object. To choose, shorten this list:"
     )
     yield f"# markers: {_yaml_list(body or ['Shoulder', 'Elbow', 'Wrist'])}"
-    if rest := [name for name in bare.values() if name not in body]:
+    if rest:
         yield from _comment(f"Other points: {listing(rest, limit=40)}.")
     if recording.channels:
         yield f"# channels: {_yaml_list(recording.channels)}"
@@ -129,6 +127,13 @@ def _content_lines(found: Survey, recording: Recording) -> Iterator[str]:
         yield "# axes: [trial, channel, time]  # the order of the array's axes"
     if is_array or math.isnan(recording.rate):
         yield "# rate: 30  # frames a second: needed, as the files do not state it"
+
+
+def _points(recording: Recording) -> tuple[list[str], list[str]]:
+    """The default markers and the other points, without their prefixes."""
+    body = set(recording.default_markers) - naming.objects(recording.markers)
+    named = list(zip(recording.markers, names.bare_names(recording.markers), strict=True))
+    return [bare for name, bare in named if name in body], [bare for name, bare in named if name not in body]
 
 
 def _likely_outcomes(table: Table) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from numpy.typing import ArrayLike
+
 from motorskill.errors import InputError, count
 from motorskill.io import arrays
 from motorskill.io.recording import Recording
@@ -15,7 +17,9 @@ from motorskill.recordings.arrays import read_arrays
 from motorskill.recordings.plan import Plan
 from motorskill.recordings.read import load_recording
 from motorskill.recordings.rules import Rule
-from motorskill.recordings.settings import READER_OPTIONS, MotionSettings
+from motorskill.recordings.settings import MotionSettings
+
+READER_OPTIONS = ("stream", "rate", "unit", "scale", "likelihood", "depth")
 
 
 class Unusable(Exception):
@@ -40,7 +44,7 @@ def open_takes(
     `recordings` stand in for the file column, one for each row.
     """
     if recordings is not None:
-        yield from _one_each(list(plan.table.index), recordings, "the recording", settings)
+        yield from _one_each(list(plan.table.index), recordings, "the array", settings)
         return
     files = plan.table["file"].tolist()
     rows_of: dict[Path | None, list[int]] = {}
@@ -53,27 +57,30 @@ def open_takes(
             continue
         if path is None:
             yield rows, "file is blank in the table."
-        elif path.suffix.lower() in arrays.SUFFIXES and path.is_file():
-            yield from _one_each(rows, _read_arrays(path, settings), file, settings)
+            continue
+        try:
+            held = _read(path, settings)
+        except InputError as error:
+            yield rows, f"{file}: {' '.join(error.problems)}"
+            continue
+        if len(held) == 1:
+            yield rows, _take(held[0], file, rows, settings)
         else:
-            yield rows, _read(path, file, rows, settings)
+            yield from _one_each(rows, held, file, settings)
 
 
-def _read(path: Path, file: str, rows: list[int], settings: MotionSettings) -> Take | str:
+def _read(path: Path, settings: MotionSettings) -> list[Recording]:
+    """A file's recording, or one for each trial of an array."""
+    if path.suffix.lower() in arrays.SUFFIXES and path.is_file():
+        return from_array(path, settings)
     options = {key: value for key in READER_OPTIONS if (value := getattr(settings, key)) is not None}
-    try:
-        recording = load_recording(path, channels=_channels(settings), **options)
-    except InputError as error:
-        return f"{file}: {' '.join(error.problems)}"
-    return _take(recording, file, rows, settings)
+    return [load_recording(path, channels=_channels(settings), **options)]
 
 
-def _read_arrays(path: Path, settings: MotionSettings) -> list[Recording]:
-    if not settings.axes or not settings.rate:
-        problem = f'{path.name} holds arrays. Add their order and rate, as in "axes: [trial, channel, time]"'
-        raise InputError(settings.source, f'{problem} and "rate: 120".')
-    options = {key: getattr(settings, key) for key in ("variable", "axes", "rate", "names", "unit")}
-    return read_arrays(path, channels=_channels(settings), **options)
+def from_array(source: Path | ArrayLike, settings: MotionSettings) -> list[Recording]:
+    """The trials of an array, in a file or in memory, as the settings describe it."""
+    options = {key: getattr(settings, key) for key in ("variable", "rate", "names", "unit")}
+    return read_arrays(source, axes=settings.axes or None, channels=_channels(settings), **options)
 
 
 def _one_each(

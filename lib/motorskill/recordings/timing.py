@@ -163,11 +163,20 @@ def _excess(rule: Rule, take: Take, settings: MotionSettings) -> np.ndarray:
     if rule.rise:
         change = height(take, rule.rise, settings)
         if published and settings.PAPER == "modules":
-            return change - PAPER_SHARE * np.fmax.reduce(change)
+            return change - PAPER_SHARE * _peak_of_trial(np.nan_to_num(change), take)
     else:
         distance = np.linalg.norm(np.diff(points(take, rule.separate), axis=1)[:, 0], axis=1)
         change = distance - events.starting_value(recording.time, distance)
     return change - (rule.by or (PAPER_DISTANCE if published else DISTANCE))
+
+
+def _peak_of_trial(height: np.ndarray, take: Take) -> np.ndarray:
+    """In a take of many jumps, the nearest one's peak. Between jumps it stays clear of the noise."""
+    from scipy.ndimage import maximum_filter1d
+
+    if len(take.rows) == 1:
+        return height.max()
+    return np.maximum(maximum_filter1d(height, round(2 * events.FLIGHT / take.frame)), height.max() / 4)
 
 
 def _is_published(rule: Rule, settings: MotionSettings) -> bool:

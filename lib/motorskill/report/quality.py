@@ -46,10 +46,10 @@ def summary(trials: Trials) -> str:
         return f"All {count(len(trials), 'trial')} were kept, from {people} in {sessions}."
     kinds = alike(dropped["reason"], dropped["file"])
     commonest = dropped["reason"][kinds == kinds.mode().iloc[0]]
+    why = "Commonest reason for dropping one" if len(dropped) > 1 else "Reason for dropping one"
     return (
         f"{len(trials):,} of {count(len(trials) + len(dropped), 'trial')} were kept, from {people} in "
-        f"{sessions}. Of the {len(dropped):,} dropped, {len(commonest):,} had this reason or one like it: "
-        f"{commonest.iloc[0]}"
+        f"{sessions}. {why}: {commonest.iloc[0]}"
     )
 
 
@@ -87,7 +87,7 @@ def overlay_sentence(trials: Trials) -> str:
     which = "All trials" if len(shown) == len(trials) else f"{len(shown)} trials from across the study"
     flagged = " Orange trials have a spike or a likely swap." if _flagged(trials)[shown].any() else ""
     return (
-        f"{which}, aligned at the event, in the features that move most; the dark line is their median."
+        f"{which}, aligned at the event, in what moves most; the dark line is their median."
         f"{flagged} A line that runs apart from the rest may have the wrong event."
     )
 
@@ -122,13 +122,14 @@ def plot_coverage(trials: Trials) -> Figure:
 
 @theme.themed
 def plot_overlay(trials: Trials) -> Figure:
-    """Single trials on top of each other, in the three features that move most."""
+    """Single trials on top of each other, in the marker or the three channels that move most."""
     shown = _overlaid(trials)
     first_kind = trials.motion["quantity"].values[0]
     features = trials.select(shown).features(first_kind)
     median = np.median(features.values, axis=0)
     time, flagged = features["time"], _flagged(trials)[shown]
-    largest = np.sort(np.argsort(-np.ptp(median, axis=0))[:3])
+    reach = pd.Series(np.ptp(median, axis=0)).groupby(features["marker"].values).transform("max")
+    largest = np.argsort(-reach.to_numpy(), kind="stable")[:3]
     figure, panels = theme.subplots(1, len(largest), height=2.5, squeeze=False)
     for axes, column in zip(panels[0], largest, strict=True):
         feature = features.isel(feature=column)
@@ -145,7 +146,8 @@ def plot_overlay(trials: Trials) -> Figure:
 
 
 def _overlaid(trials: Trials) -> np.ndarray:
-    return np.unique(np.linspace(0, len(trials) - 1, OVERLAID_TRIALS).round().astype(int))
+    spread = np.linspace(0, len(trials) - 1, OVERLAID_TRIALS).round().astype(int)
+    return np.union1d(spread, np.flatnonzero(_flagged(trials))[: OVERLAID_TRIALS // 10])
 
 
 def _flagged(trials: Trials) -> np.ndarray:
