@@ -26,14 +26,20 @@ def test_help_loads_no_heavy_library():
 def test_a_mistyped_key_is_caught_before_a_kernel_starts(tmp_path):
     study = tmp_path / "ring.yml"
     study.write_bytes(locate.example("ring").read_bytes() + b"\nwindw: 0.5\n")
-    modules = imported_by(f"from motorskill.runner import build_study; build_study({str(study)!r}, {str(tmp_path)!r})")
+    modules = imported_by(
+        f"from motorskill.runner import build_study; build_study({str(study)!r}, {str(tmp_path)!r})"
+    )
     assert '"window"?' in modules
     assert not modules & {"papermill", "jupyter_client", "matplotlib"}
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["demo", "rign"], 'mean "ring"'), (["init", "judoo"], 'mean "judo"'), (["run", "none.yml"], "no such file")],
+    [
+        (["demo", "rign"], 'mean "ring"'),
+        (["init", "judoo"], 'mean "judo"'),
+        (["run", "none.yml"], "no such file"),
+    ],
 )
 def test_mistakes_get_a_message(arguments, message, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -20,7 +20,9 @@ def test_outputs_are_stripped(path):
 
 @pytest.mark.parametrize("name", studies.STUDIES)
 def test_the_parameters_are_the_settings_and_are_never_reused(name):
-    cells = [cell for cell in nbformat.read(locate.notebook(name), as_version=4).cells if cell.cell_type == "code"]
+    cells = [
+        cell for cell in nbformat.read(locate.notebook(name), as_version=4).cells if cell.cell_type == "code"
+    ]
     [parameters] = [cell for cell in cells if "parameters" in cell.metadata.get("tags", [])]
     keys = studies.package(name).Settings.model_fields.keys()
     assert assigned([parameters]) == keys - {"format", "simulated"} | {"study"}
