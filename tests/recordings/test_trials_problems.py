@@ -104,7 +104,15 @@ def test_a_badly_tracked_marker_never_costs_many_trials_in_silence(broken, marke
 def test_a_default_marker_that_fell_off_one_participant_does_not_cost_that_participant():
     trials = in_memory(with_gaps(range(10), n=60), {"participant": np.repeat(list("abcdef"), 10)})
     assert len(trials) == 60
-    assert trials.quality.warnings[0].startswith("Knee was left out")
+    assert trials.quality.warnings[0].endswith("Knee (10 of 60 trials).")
+
+
+def test_many_patchy_markers_do_not_cost_most_trials_together():
+    takes = [recording(TIME, arm(TIME, names=list("ABCDEFGHIJ"))) for _ in range(20)]
+    for trial in range(15):
+        takes[trial].position[60:80, trial // 3] = np.nan
+    trials = in_memory(takes)
+    assert (len(trials), trials.body.sizes["marker"]) == (11, 8)
 
 
 def test_a_repeated_row_is_pointed_out(folder):

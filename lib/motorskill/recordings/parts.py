@@ -97,6 +97,10 @@ def without_costly(
         failed = lost[rows].mean(axis=0) > NAMED_COST
         if len(rows) >= JUDGED_SESSION and failed.mean() <= 0.5:
             costly |= failed & by_default
+    # Many markers that each cost a few trials can cost most of them together.
+    for worst in np.argsort(-judged.sum(axis=0), kind="stable")[: len(parts) // 2]:
+        if judged[:, by_default & ~costly].any(axis=1).sum() > NAMED_COST * len(judged):
+            costly[worst] |= by_default[worst]
     costly &= ~costly.all()
     return list(compress(parts, ~costly)), list(compress(parts, costly))
 

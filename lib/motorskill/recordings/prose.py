@@ -41,11 +41,11 @@ def warnings(
     left_out: list[Part], plan: Plan, kept: pd.DataFrame, outcomes: pd.DataFrame, settings: MotionSettings
 ) -> Iterator[str]:
     """What cost data or may mislead, given the `kept` rows and their outcomes."""
-    for part in left_out:
-        yield (
-            f"{part.name} was left out of the analysis: it is missing for too long in {part.lost.sum():,} of "
-            f"{count(len(part.lost), 'trial')}, which would otherwise have been dropped."
+    if left_out:
+        costs = (
+            f"{part.name} ({part.lost.sum():,} of {count(len(part.lost), 'trial')})" for part in left_out
         )
+        yield f"Left out of the analysis, as long gaps would have cost too many trials: {listing(costs)}."
     wanted = plan.table[plan.chosen & ~plan.table.index.isin(plan.excluded)]
     lost = wanted[SESSION].assign(lost=~wanted.index.isin(kept.index))
     losses = lost.groupby(SESSION, sort=False)["lost"].agg(["sum", "size"])
