@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from motorskill.commands import live_judo, live_occlusion, reports, start
+from motorskill.commands import live_judo, live_occlusion, reports, start, track
 from motorskill.errors import InputError
 
 
@@ -51,7 +51,7 @@ def main(
     """Find which part of a movement decides its result."""
 
 
-for command in (reports.demo, start.init, reports.run, start.notebooks, reports.lessons):
+for command in (reports.demo, start.init, reports.run, track.track, start.notebooks, reports.lessons):
     app.command()(command)
 live.command()(live_occlusion.occlusion)
 live.command()(live_judo.judo)
