@@ -1,3 +1,6 @@
+from . import plots as plots
+from . import sentences as sentences
+from .annotation import annotate as annotate
 from .causal import BallDetector as BallDetector
 from .corrections import read_corrections as read_corrections
 from .detection import detect as detect

@@ -5,6 +5,7 @@ then grows both ways in time. The best arcs take their candidates first. Lengths
 blob's own radius and gravity is fitted, so no scale, frame rate or playback speed is assumed.
 """
 
+import heapq
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +20,7 @@ JITTER = 0.1  # Frames: the error in its time, from blur and uneven shutters.
 GATE = 11.0  # The squared, standardized distance beyond which a candidate is not on the arc.
 LONGEST_HIDDEN = 0.25  # Seconds for which a ball may be missed while in the picture.
 LONGEST_REACH = 3.0  # Seconds that an arc may grow each way.
-MIN_POINTS = 4
+MIN_POINTS = 3
 BATCH = 500  # Frames whose arcs are grown together.
 
 
@@ -41,7 +42,10 @@ class Arc:
 
     @cached_property
     def _terms(self) -> np.ndarray:
-        return np.linalg.lstsq(_powers(self.times - self.start), self.places)[0]
+        """A weak pull towards true gravity steadies an arc of a few frames, and leaves a long one alone."""
+        pull = NOISE / REAL_GRAVITY * 2
+        design = np.vstack([_powers(self.times - self.start), (0, 0, pull)])
+        return np.linalg.lstsq(design, np.vstack([self.places, (0, pull * REAL_GRAVITY * self.radius)]))[0]
 
     @property
     def start(self) -> float:
@@ -81,6 +85,13 @@ class Arc:
         """Whether it is mostly just a dimming of what lies behind, as a shadow or a grey ball is."""
         return bool(self._typical(self.source.shadow))
 
+    @property
+    def coverage(self) -> float:
+        """The share of its frames in which it was seen, leaving out those above the picture."""
+        frames = slice(self.frames[0], self.frames[-1] + 1)
+        y = self.at(self.source.time[frames])[:, 1] + self.source.camera[frames, 1]
+        return len(self.frames) / max(1, np.count_nonzero((y > self.radius) | (self.source.size is None)))
+
     def _typical(self, quality: np.ndarray) -> np.ndarray:
         """The median, along the arc, of one of the candidates' qualities."""
         return np.sort(quality[self.frames, self.slots], axis=0)[len(self.frames) // 2]
@@ -88,22 +99,38 @@ class Arc:
     def at(self, time: float | np.ndarray) -> np.ndarray:
         return _powers(np.asarray(time) - self.start) @ self._terms
 
+    def edge(self, end: int) -> str:
+        """The picture's edge that the parabola is at, one frame beyond its first (0) or last (-1), or ""."""
+        frame = np.clip(self.frames[end] + (1 if end else -1), 0, len(self.source.time) - 1)
+        x, y = self.at(self.source.time[frame]) + self.source.camera[frame]
+        if self.source.size is None:
+            return ""
+        width, height = self.source.size
+        return "bottom" if y > height - self.radius else "side" if min(x, width - x) < self.radius else ""
+
     def velocity(self, time: float) -> np.ndarray:
         return self._terms[1] + self._terms[2] * (time - self.start)
 
 
 def find_arcs(found: Candidates) -> list[Arc]:
-    """Arcs that curve downwards and share almost no candidates, in order of their start."""
+    """Arcs that curve downwards and share no candidates, in order of their start."""
     grown = []
     for first in range(1, len(found.time) - 1, BATCH):
         grown += _grow(found, *_seeds(found, np.arange(first, min(first + BATCH, len(found.time) - 1))))
+    queue = [(-score, order, frames, slots) for order, (score, frames, slots) in enumerate(grown)]
+    heapq.heapify(queue)
     taken = np.zeros(found.radius.shape, bool)
     arcs = []
-    for _, frames, slots in sorted(grown, key=lambda entry: -entry[0]):
+    while queue:
+        cost, order, frames, slots = heapq.heappop(queue)
         free = ~taken[frames, slots]
-        if free.sum() < max(MIN_POINTS, 0.6 * len(free)):
+        n_free = np.count_nonzero(free)
+        if n_free < MIN_POINTS:
             continue
-        arc = Arc(found, frames[free], slots[free])
+        if n_free < len(free):  # What is left of it waits for its turn again.
+            heapq.heappush(queue, (cost * n_free / len(free), order, frames[free], slots[free]))
+            continue
+        arc = Arc(found, frames, slots)
         if GRAVITY_RANGE[0] < arc.gravity / arc.radius < GRAVITY_RANGE[1]:
             taken[frames, slots] = True
             arcs.append(arc)
@@ -201,11 +228,7 @@ def _grow(
         hit = worth > -0.5
         error = found.place[frames, slot] - expected
         fit.correct(live[hit], error[hit], variance[hit], gain[hit])
-        above = (
-            expected[:, 1] + found.camera[frames, 1] < radius[live]
-            if np.isfinite(found.size[0])
-            else ~hit & False
-        )
+        above = (expected[:, 1] + found.camera[frames, 1] < radius[live]) & bool(found.size)
         slots[live[hit], reach + offset] = slot[hit]
         gains[live, reach + offset] = np.where(hit, worth, np.where(above, 0, -1))
         missed[live] = np.where(hit, missed[live] / 2, missed[live] + interval * np.where(above, 0.15, 1))

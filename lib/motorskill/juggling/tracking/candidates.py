@@ -18,19 +18,12 @@ class Candidates:
     shadow: np.ndarray
     colour: np.ndarray  # (frame, slot, 3), on which a distance of 1 is plainly another colour.
     camera: np.ndarray  # (frame, 2): add it to a place to get the pixel.
-    size: tuple[float, float] = (np.inf, np.inf)  # The picture's width and height, if there is one.
+    size: tuple[float, float] | None = None  # The picture's width and height, if there is one.
 
     @property
     def interval(self) -> float:
         """The usual time from one frame to the next."""
         return float(np.median(np.diff(self.time))) if len(self.time) > 1 else np.inf
-
-    def room(self, frames: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """How far inside the picture each of `places` (n, 2) is; negative if outside."""
-        if np.isinf(self.size[0]):
-            return np.full(len(places), np.inf)
-        pixels = places + self.camera[frames]
-        return np.minimum(pixels, self.size - pixels).min(axis=1)
 
     def slot(self, slot: int) -> "Candidates":
         """One known ball alone."""

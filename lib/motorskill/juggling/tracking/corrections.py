@@ -37,8 +37,8 @@ def read_corrections(path: Path) -> list[Correction]:
     """The corrections in a table with columns `time`, `action`, and if needed `until` and `format`."""
     if not path.is_file():
         return []
-    table = read_table(path, columns=["time", "action"], optional=["until", "format"])
-    if "format" in table and (newest := np.fmax.reduce(table.numbers("format"))) > FORMAT:
+    table = read_table(path, columns=["time", "action"], optional=["until", "format"], allow_empty=True)
+    if "format" in table and (newest := np.nanmax(table.numbers("format"), initial=FORMAT)) > FORMAT:
         raise InputError(path, f"This release reads format {FORMAT}, not {newest:g}. Upgrade motorskill.")
     times, actions = table.numbers("time"), [fold(text.replace("_", " ")) for text in table.text("action")]
     untils = table.numbers("until") if "until" in table else np.full(len(table), np.nan)
@@ -68,7 +68,7 @@ def corrected(throws: list[Throw], corrections: list[Correction], duration: floa
         elif nearest:
             throws.remove(nearest)
             throws += (
-                [replace(nearest, **CHANGES[fix.action], corrected=True, doubt="")]
+                [replace(nearest, **CHANGES[fix.action], corrected=True, outcome_seen=True)]
                 if fix.action in CHANGES
                 else []
             )
@@ -83,7 +83,8 @@ def _obstacle(fix: Correction, nearest: Throw | None, duration: float) -> str:
     if nearest is None:
         return "no throw was found in the clip, so there is none to change or to copy. Delete the row."
     if fix.action != "add" and abs(nearest.apex_time - fix.time) > TOLERANCE:
-        return f"no throw peaks near {fix.time:g} s. The nearest is at {nearest.apex_time:.2f} s: give that, or delete the row."
+        remedy = f"The nearest is at {nearest.apex_time:.2f} s: give that, or delete the row."
+        return f"no throw peaks near {fix.time:g} s. {remedy}"
     return ""
 
 

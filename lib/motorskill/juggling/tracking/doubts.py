@@ -27,13 +27,11 @@ def doubt_table(runs: list[list[Throw]], throws: pd.DataFrame) -> pd.DataFrame:
 
 
 def _unseen(run: list[Throw]) -> Iterator[Doubt]:
-    last = {throw.ball: throw for throw in run}.values()
-    for throw in run:
-        if throw.doubt:
-            yield throw.start, throw.end, throw.doubt
-    if blind := [throw for throw in last if throw.caught and not throw.hands_seen and not throw.corrected]:
-        reason = "The hands are out of the picture, so the run's last throws are counted as caught."
-        yield min(throw.start for throw in blind), max(throw.end for throw in blind), reason
+    """A ball that is thrown again was caught, whether or not that was seen."""
+    for throw in {throw.ball: throw for throw in run}.values():
+        if not throw.outcome_seen and throw.caught is not None:
+            guess = "caught" if throw.caught else "dropped"
+            yield throw.start, throw.end, f"The ball went out of sight, and is counted as {guess}."
 
 
 def _breaks(run: list[Throw]) -> Iterator[Doubt]:

@@ -1,5 +1,6 @@
 """Join a ball's arcs into flights: all that it does from leaving a hand until it is held or lands."""
 
+import itertools
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,14 +36,43 @@ class Flight:
         return float(tops[self.at(tops)[:, 1].argmin()])
 
     @cached_property
+    def arrival(self) -> float:
+        """When the falling ball is first slowed. A catching hand may carry it on in much the same way."""
+        for arc, later in itertools.pairwise(self.arcs):
+            fall, remaining = (_speed_as_height(part, later.start) for part in (arc, later))
+            if (
+                arc.end > self.apex_time
+                and fall > 0.4 * sides(self.arcs[0])[0] * arc.radius > 0
+                and remaining < 0.7 * fall
+            ):
+                return arc.end
+        return self.end
+
+    @cached_property
     def main(self) -> Arc:
         """The arc that was seen for longest."""
         return max(self.arcs, key=lambda arc: len(arc.frames))
 
+    @cached_property
+    def levels(self) -> np.ndarray:
+        """The y of its start, apex, arrival and end."""
+        return self.at(np.array([self.start, self.apex_time, self.arrival, self.end]))[:, 1]
+
+    @cached_property
+    def cut(self) -> tuple[bool, bool]:
+        """Whether the clip's first frames hold its start, and whether the last ones hold its end."""
+        found = self.main.source
+        return self.arcs[0].frames[0] <= 1, self.arcs[-1].frames[-1] >= len(found.time) - 2
+
+    @cached_property
+    def below_picture(self) -> tuple[bool, bool]:
+        """Whether the ball is at or below the picture's lower edge in the frame before, and the one after."""
+        return self.arcs[0].edge(0) == "bottom", self.arcs[-1].edge(-1) == "bottom"
+
     def at(self, times: np.ndarray) -> np.ndarray:
         """The ball's places (n, 2), y down, with the camera's motion taken out."""
         places = self.arcs[0].at(times)
-        for earlier, later in zip(self.arcs, self.arcs[1:], strict=False):
+        for earlier, later in itertools.pairwise(self.arcs):
             after = times > (earlier.end + later.start) / 2
             places[after] = later.at(times[after])
         return places
@@ -77,15 +107,22 @@ def slowness(arc: Arc) -> float:
     return max(1.0, float(np.sqrt(REAL_GRAVITY * arc.radius / arc.gravity)))
 
 
+def _speed_as_height(arc: Arc, time: float) -> float:
+    """The height that the vertical speed is worth. Unlike the speed, slow motion leaves it alone."""
+    return float(arc.velocity(time)[1] ** 2 / (2 * arc.gravity))
+
+
 def _join_cost(arc: Arc, later: Arc) -> float:
     """How near two arcs come, in radii, if one ball could have made both without being thrown again."""
     if later.start <= arc.start or later.end <= arc.end:
         return np.inf
     moments = np.linspace(arc.end, later.start, 9)
     distances = np.linalg.norm(arc.at(moments) - later.at(moments), axis=1)
-    before, after = (part.velocity(moments[distances.argmin()]) for part in (arc, later))
-    rise, fall = sides(arc)
-    came_down = before[1] > 0 and fall > 0.6 * rise
-    if came_down and -after[1] > 0.6 * before[1]:
+    moment = moments[distances.argmin()]
+    before, after = arc.velocity(moment), later.velocity(moment)
+    fall, rebound = (_speed_as_height(part, moment) / arc.radius for part in (arc, later))
+    if before[1] > 0 > after[1] and fall > 0.6 * sides(arc)[0] and rebound > 0.3 * fall:
         return np.inf
+    if np.linalg.norm(after) > 1.5 * np.linalg.norm(before) and sides(later)[0] > sides(arc).max():
+        return np.inf  # Only a hand adds so much height.
     return float(distances.min() / arc.radius + 2 * np.linalg.norm(arc.colour - later.colour))

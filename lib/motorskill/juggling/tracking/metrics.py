@@ -38,7 +38,7 @@ def full_gravity(throws: list[Throw]) -> float:
 
 
 def throw_table(runs: list[list[Throw]], *, in_metres: bool) -> pd.DataFrame:
-    """One row a throw. `height` is in metres above the release, and `dwell` the wait until the ball's next."""
+    """One row a throw. `height` is metres above the release; `dwell` is the wait until the ball's next."""
     rows = []
     gravity = full_gravity([throw for run in runs for throw in run]) if runs else np.nan
     scale = 1.0 if in_metres else GRAVITY / gravity
@@ -46,7 +46,7 @@ def throw_table(runs: list[list[Throw]], *, in_metres: bool) -> pd.DataFrame:
         following = {}
         for throw in reversed(run):
             again, following[throw.ball] = following.get(throw.ball), throw
-            held = again is not None and throw.caught and throw.hands_seen and again.hand == throw.catcher
+            held = again is not None and throw.caught and throw.outcome_seen and again.hand == throw.catcher
             rows.append(
                 {
                     "run": number,

@@ -11,13 +11,15 @@ import pandas as pd
 from motorskill.errors import InputError, did_you_mean, listing
 from motorskill.io.recording import AXES, Recording
 from motorskill.juggling.tracking.apexes import find_apexes
+from motorskill.juggling.tracking.arcs import REAL_GRAVITY
 from motorskill.juggling.tracking.candidates import Candidates
 from motorskill.juggling.tracking.flights import Flight, find_flights
 from motorskill.juggling.tracking.settings import MAX_BALLS, is_video
 
 ASSUMED_RATE = 30.0
 TRACK_RATE = 60.0  # Hz. Faster tracks are thinned to about this.
-SPAN_IN_RADII = 20.0  # From the scoop to the apex of a usual throw. Tracks do not give the ball's size.
+# Tracks do not give the ball's size. Gravity does, within these bounds in case the clock is wrong.
+SPAN_IN_RADII = (15, 40)
 VISIBLE = 0.5
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".ods"}
 BODY_COLUMNS = {"time": float, "landmark": str, "x": float, "y": float}
@@ -153,5 +155,8 @@ def _upright(time: np.ndarray, position: np.ndarray, up: str) -> Candidates:
     height = position[..., axis] * (-1 if up.startswith("-") else 1)
     level = np.delete(position, axis, axis=-1)
     across = level[..., np.nansum(np.diff(level, axis=0) ** 2, axis=(0, 1)).argmax()]
-    radius = find_apexes(time, height).span / SPAN_IN_RADII
+    apexes = find_apexes(time, height)
+    radius = np.clip(
+        apexes.gravity / REAL_GRAVITY, apexes.span / SPAN_IN_RADII[1], apexes.span / SPAN_IN_RADII[0]
+    )
     return Candidates.from_tracks(time, np.stack([across, -height], axis=-1), radius)

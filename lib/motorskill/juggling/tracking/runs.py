@@ -1,5 +1,6 @@
 """Cut the throws into runs, and give each throw its hand and its ball."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,10 @@ from motorskill.juggling.tracking.throws import Throw
 PAUSE = 1.5  # Flight times with nothing in the air, after which a new run begins.
 SHORTEST_DWELL = 0.15  # Flight times for which a hand must hold a ball.
 LEAN = 0.15  # A throw from near the midline belongs to the side that it flies away from.
+CENTRAL = 0.08  # Of the pattern's width.
+WIND_UP = 0.45  # Of the height of the throws that follow.
+GOES_ON = 3  # Further throws. Two balls can make two more after the third is lost.
+IN_HAND = 1.2  # Balls, on average: two hands that are each full 60% of the time.
 OTHER = {"left": "right", "right": "left"}
 
 
@@ -26,19 +31,41 @@ def split_runs(throws: list[Throw]) -> list[list[Throw]]:
         ):
             runs.append([])
         runs[-1].append(throw)
-    return runs
+    return [_without_false_drops(_without_wind_up(run)) for run in runs]
+
+
+def _without_wind_up(run: list[Throw]) -> list[Throw]:
+    """Jugglers swing their full hands before they start, and the balls trace low arcs."""
+    lowest = WIND_UP * np.quantile([throw.height for throw in run[:8]], 0.75)
+    return list(
+        itertools.dropwhile(
+            lambda throw: throw.height < lowest and throw.release_seen and not throw.corrected, run
+        )
+    )
+
+
+def _without_false_drops(run: list[Throw]) -> list[Throw]:
+    """A ball that only went out of sight was caught if the juggling goes on."""
+    return [
+        replace(throw, caught=True) if not throw.outcome_seen and len(run) - place > GOES_ON else throw
+        for place, throw in enumerate(run)
+    ]
 
 
 def with_hands(run: list[Throw], body: pd.DataFrame) -> list[Throw]:
     """Name the throwing and catching hands. Without shoulders, the juggler is taken to face the camera."""
     ends = np.array([throw.places[[0, -1], 0] for throw in run])
     leaning = ends + LEAN * np.diff(ends) * (-1, 1)
-    named = []
+    named: list[Throw] = []
     for place, throw in enumerate(run):
         near = ends[max(0, place - 4) : place + 5]
         midline, left_way = _midline(near, body, throw)
-        hand, catcher = ("left" if (x - midline) * left_way > 0 else "right" for x in leaning[place])
-        named.append(replace(throw, hand=throw.hand or hand, catcher=catcher))
+        leftness = (leaning[place] - midline) * left_way
+        hand, catcher = ("left" if x > 0 else "right" for x in leftness)
+        # Close to the midline, it is safer to trust that the hands take turns and the ball crosses.
+        central = np.abs(leftness) < CENTRAL * np.ptp(near)
+        hand = throw.hand or (OTHER[named[-1].hand] if named and central[0] else hand)
+        named.append(replace(throw, hand=hand, catcher=OTHER[hand] if central[1] else catcher))
     return named
 
 
@@ -61,12 +88,12 @@ def _midline(ends: np.ndarray, body: pd.DataFrame, throw: Throw) -> tuple[float,
 def with_balls(run: list[Throw], n_balls: int | None) -> list[Throw]:
     """Number the balls: a hand throws the one that it has held longest, or else a new one.
 
-    Without `n_balls`, there is at most one more than are ever in the air together. When all are
-    in use and the hand has none, it was passed from the other hand, as in a shower.
+    When all the balls are in use and the hand has none, it was passed one from the other hand, as
+    in a shower.
     """
     if all(throw.ball for throw in run):
         return run
-    limit = n_balls or max(3, _most_aloft(run) + 1)
+    limit = n_balls or _most_balls(run)
     last: dict[int, Throw] = {}
     numbered = {}
     for throw in sorted(run, key=lambda throw: throw.start):
@@ -92,9 +119,9 @@ def _reluctance(earlier: Throw, throw: Throw) -> tuple[bool, float]:
     )
 
 
-def _most_aloft(run: list[Throw]) -> int:
-    """How many balls are usually in the air at the fullest moments, going by the middle 90% of each flight."""
-    spans = np.array([(throw.start, throw.end) for throw in run])
-    starts, ends = np.sort(spans + 0.05 * np.diff(spans) * (1, -1), axis=0).T
-    aloft = np.arange(1, len(run) + 1) - np.searchsorted(ends, starts)
-    return int(np.quantile(aloft, 0.8, method="higher"))
+def _most_balls(run: list[Throw]) -> int:
+    """Shannon's relation: the balls in the air on average, plus those in the hands. At least three."""
+    starts, ends = np.sort([(throw.start, throw.end) for throw in run], axis=0).T
+    moments = np.linspace(run[0].apex_time, run[-1].apex_time, 20 * len(run))
+    aloft = np.searchsorted(starts, moments) - np.searchsorted(ends, moments)
+    return max(3, round(aloft.mean() + IN_HAND), int(np.quantile(aloft, 0.9)))

@@ -19,6 +19,8 @@ MODEL_ERROR = 0.35  # Radii, root mean square.
 LEAST_DROP = 2.5  # Radii that any arc must span from top to bottom.
 SIZE_RATIO = 1.6
 GRAVITY_RATIO = 1.25  # Perspective changes it as a ball flies nearer or farther.
+KNOCKED = 6.0  # Radii that a clear, fast arc must span to be excused its size and gravity.
+LEAST_COVERAGE = 0.45
 COLOUR_DISTANCE = 0.6
 NEIGHBOURS = 12  # Models on each side that an arc is compared with.
 
@@ -33,7 +35,12 @@ def ball_arcs(arcs: list[Arc]) -> list[Arc]:
     if len(whole) < 3 and all(arc.isolation < LONE_MODEL_ISOLATION for arc in whole):
         return []
     starts = [model.start for model in models]
-    return [arc for arc in arcs if _matches(arc, models, int(np.searchsorted(starts, arc.start)))]
+    balls = [arc for arc in arcs if _matches(arc, models, int(np.searchsorted(starts, arc.start)))]
+    return [
+        arc
+        for place, arc in enumerate(balls)
+        if not any(_is_part_of(arc, other) for other in _around(balls, place, NEIGHBOURS))
+    ]
 
 
 def sides(arc: Arc) -> np.ndarray:
@@ -53,14 +60,37 @@ def is_model(arc: Arc) -> bool:
 
 
 def _in_agreement(models: list[Arc]) -> list[Arc]:
-    """Leave out a model that is unlike most in size, or fainter and lower than most, as a hand is."""
+    """Leave out a model of another size, or a low one that is faint or slow, as a hand's are.
+
+    Slow motion slows everything, so a slow arc beside a fast one is carried, however tall.
+    """
     traits = np.array([(arc.radius, arc.clarity, sides(arc).max() * arc.radius) for arc in models])
     kept = []
     for place, arc in enumerate(models):
         size, clarity, height = traits[place] / np.median(_around(traits, place, NEIGHBOURS), axis=0)
-        if 1 / SIZE_RATIO < size < SIZE_RATIO and (clarity > 0.8 or height > 0.6):
+        near = _around(models, place, NEIGHBOURS)
+        faster = [other for other in near if other.gravity > GRAVITY_RATIO**2 * arc.gravity]
+        slow = len(faster) > len(near) / 4
+        carried = slow and any(_overlap(other, arc) > 0.7 for other in faster)
+        if (
+            1 / SIZE_RATIO < size < SIZE_RATIO
+            and not carried
+            and (height > 0.6 or (clarity > 0.8 and not slow))
+        ):
             kept.append(arc)
     return kept
+
+
+def _is_part_of(arc: Arc, other: Arc) -> bool:
+    """A patterned or blurred ball can give two blobs, and so a second arc alongside its own."""
+    if _overlap(arc, other) < 0.6 or len(arc.frames) * arc.clarity >= len(other.frames) * other.clarity:
+        return False
+    return bool(np.median(np.linalg.norm(arc.places - other.at(arc.times), axis=1)) < 1.8 * other.radius)
+
+
+def _overlap(arc: Arc, other: Arc) -> float:
+    """The share of `arc`'s time that `other` spans."""
+    return (min(arc.end, other.end) - max(arc.start, other.start)) / (arc.end - arc.start)
 
 
 def _matches(arc: Arc, models: list[Arc], place: int) -> bool:
@@ -71,7 +101,15 @@ def _matches(arc: Arc, models: list[Arc], place: int) -> bool:
     # The standard error of a parabola's curvature, from evenly spaced points.
     doubt = NOISE * arc.radius * np.sqrt(720 / len(arc.times)) / (arc.end - arc.start) ** 2
     falls = min(gravities) / GRAVITY_RATIO - doubt < arc.gravity < max(gravities) * GRAVITY_RATIO + doubt
-    return bool(falls and 1 / SIZE_RATIO < size < SIZE_RATIO and colour < COLOUR_DISTANCE)
+    # A ball knocked towards or away from the camera changes its size and its apparent gravity.
+    free_fall = np.sqrt(2 * sides(arc).clip(0) * arc.radius / min(gravities)).sum()
+    knocked = (
+        arc.isolation >= LONE_MODEL_ISOLATION
+        and sides(arc).max() >= KNOCKED
+        and arc.end - arc.start < 1.5 * free_fall
+    )
+    sized = abs(np.log(size)) < np.log(SIZE_RATIO) * (2 if knocked else 1)
+    return bool((falls or knocked) and sized and colour < COLOUR_DISTANCE and arc.coverage > LEAST_COVERAGE)
 
 
 def _without_shadows(arcs: list[Arc]) -> list[Arc]:
@@ -94,6 +132,8 @@ def _is_shadow_of(arc: Arc, ball: Arc) -> bool:
         or not 0.3 < arc.gravity / ball.gravity < 3
     ):
         return False
+    if np.linalg.norm(arc.at(arc.start) - ball.at(arc.start)) < 3 * ball.radius:
+        return False  # Two balls that have just collided.
     if arc.is_dim and not ball.is_dim:
         return True
     alongside = arc.velocity(arc.apex_time)[0] * ball.velocity(ball.apex_time)[0] > 0

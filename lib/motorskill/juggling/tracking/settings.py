@@ -1,8 +1,9 @@
 """The settings of a clip's report, and the files that it depends on."""
 
 from pathlib import Path
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from motorskill import video as videos
 from motorskill.settings import Names, StudyPath, StudySettings
@@ -18,6 +19,12 @@ class Settings(StudySettings):
     annotate: bool = False
     rate: float | None = Field(default=None, ge=5, le=10_000)
     markers: Names = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _has_pictures(self) -> Self:
+        if self.annotate and not is_video(self.video):
+            raise ValueError(f"annotate needs a video, and {self.video.name} is not one. Leave it out.")
+        return self
 
     def input_files(self) -> list[Path]:
         return input_files(self.video)

@@ -12,9 +12,11 @@ from motorskill.juggling.tracking.flights import Flight, slowness
 
 NEARBY = 12.0  # Seconds each way over which the hands' level is taken.
 LOWEST_APEX = 3.5  # Radii above that level: 12 cm.
+CLEARANCE = 2.0  # Radii above the catches, which is as high as a hand swings a ball that it holds.
 LOWEST_SHARE = 0.15  # Of the usual height. A 3 among 5s is a fifth as high.
 HAND_RANGE = 8.0  # Radii above or below the level within which hands throw and catch: 28 cm.
-FALL_WAIT = 0.6  # Seconds, at true speed, within which a fall may belong to a lost throw.
+RANGE_SHARE = 0.45  # Of the usual height, if that is more: high throws are made with long strokes.
+FALL_WAIT = 0.4  # Seconds, at true speed, within which a fall may belong to a lost throw.
 SAMPLES = 48  # Along each throw's path.
 
 
@@ -29,9 +31,9 @@ class Throw:
     radius: float
     colour: np.ndarray
     caught: bool | None
+    outcome_seen: bool = True
+    """False where `caught` is only the likelier guess."""
     release_seen: bool = True
-    hands_seen: bool = True
-    doubt: str = ""
     corrected: bool = False
     opens_run: bool = False
     hand: str = ""  # "left" or "right": the juggler's own.
@@ -57,9 +59,15 @@ class Throw:
 
 @dataclass(frozen=True)
 class _Hands:
-    level: float
-    usual_height: float
-    in_view: bool
+    """Where the hands work, near one moment."""
+
+    level: float  # Of the throws.
+    catch_level: float  # Usually higher.
+    range: float
+    span: tuple[float, float]  # The x that they can reach, from least to most.
+    lowest_apex: float
+    throw_in_view: bool
+    catch_in_view: bool
 
 
 def find_throws(balls: dict[Flight, int]) -> list[Throw]:
@@ -67,101 +75,110 @@ def find_throws(balls: dict[Flight, int]) -> list[Throw]:
     flights = sorted(balls, key=lambda flight: flight.apex_time)
     peaked = [flight for flight in flights if flight.start < flight.apex_time < flight.end]
     apexes = np.array([flight.apex_time for flight in peaked])
-    shapes = np.array([(*_heights(flight), _enters(flight), _is_cut(flight, 0)) for flight in peaked])
-    thrown = {}
-    for flight, (first, top, last, _, _) in zip(peaked, shapes, strict=True):
-        hands = _hands(
-            shapes[slice(*np.searchsorted(apexes, flight.apex_time + np.array([-NEARBY, NEARBY])))]
+    shapes = np.array([_shape(flight) for flight in peaked])
+    nearby = np.searchsorted(apexes, apexes[:, None] + (-NEARBY, NEARBY))
+    hands = {flight: _hands(shapes[first:last]) for flight, (first, last) in zip(peaked, nearby, strict=True)}
+    thrown = [flight for flight in peaked if _is_throw(flight, hands[flight])]
+    throws = {flight: _throw(flight, hands[flight], balls[flight]) for flight in thrown}
+    ends = np.array([flight.end for flight in thrown])
+    for fall in (flight for flight in flights if flight not in throws):
+        recent = np.flatnonzero(
+            (ends < fall.start + 0.1) & (ends > fall.start - FALL_WAIT * slowness(fall.main))
         )
-        radius = flight.main.radius
-        lowest = max(LOWEST_APEX * radius, LOWEST_SHARE * hands.usual_height)
-        rises = first - top > radius or _is_cut(flight, 0)
-        if (
-            rises
-            and min(hands.level, max(first, last)) - top > lowest
-            and first < hands.level + HAND_RANGE * radius
-        ):
-            thrown[flight] = hands
-    throws = {flight: replace(_throw(flight, hands), ball=balls[flight]) for flight, hands in thrown.items()}
-    for fall in flights:
-        if fall not in thrown and (flight := _owner(fall, thrown, throws)):
-            throws[flight] = replace(throws[flight], caught=False, doubt="")
+        owners = {
+            thrown[k]: _gap(thrown[k], fall, hands[thrown[k]]) for k in recent if throws[thrown[k]].caught
+        }
+        if owners and min(owners.values()) < 1:
+            owner = min(owners, key=owners.__getitem__)
+            throws[owner] = replace(throws[owner], caught=False, outcome_seen=False)
     return list(throws.values())
 
 
-def _heights(flight: Flight) -> np.ndarray:
-    """The y of a flight's start, apex and end."""
-    return flight.at(np.array([flight.start, flight.apex_time, flight.end]))[:, 1]
+def _shape(flight: Flight) -> tuple[float, ...]:
+    # Blur and glow make a ball look large. Gravity is the better ruler, short of slow motion.
+    radius = flight.main.radius * max(0.6, slowness(flight.main) ** -2)
+    ends = flight.arcs[0].places[0, 0], flight.arcs[-1].places[-1, 0]
+    return (*flight.levels, *flight.below_picture, flight.cut[0], radius, *ends)
 
 
 def _hands(shapes: np.ndarray) -> _Hands:
-    first, top, last, enters, cut = shapes.T
+    first, top, last, _, enters, leaves, cut, radius, from_x, to_x = shapes.T
     first = np.where(cut, np.maximum(first, last), first)
     highest = top <= np.quantile(top, 0.25)
-    high = top < np.median(first[highest] + top[highest]) / 2
-    high |= highest
-    level = np.median(first[high])
-    return _Hands(level, level - np.median(top[high]), enters[high].mean() < 0.5)
-
-
-def _is_cut(flight: Flight, end: int) -> bool:
-    """Whether the clip's first (0) or last (-1) frames hold that end of the flight."""
-    arc = flight.arcs[end]
-    return bool(abs(arc.times[end] - arc.source.time[end]) < 1.5 * arc.source.interval)
-
-
-def _at_edge(flight: Flight, end: int) -> bool:
-    """Whether the ball would be out of the picture just beyond that end of the flight."""
-    arc = flight.arcs[end]
-    beyond = arc.at(arc.times[[end]] + arc.source.interval * (1.5 if end else -1.5))
-    return bool(arc.source.room(arc.frames[[end]], beyond)[0] < arc.radius)
-
-
-def _enters(flight: Flight) -> bool:
-    return _at_edge(flight, 0)
-
-
-def _fell(flight: Flight, hands: _Hands) -> bool:
-    depth = (_heights(flight)[2] - hands.level) / flight.main.radius
-    return depth > HAND_RANGE or (hands.in_view and depth > 0 and _at_edge(flight, -1))
-
-
-def _throw(flight: Flight, hands: _Hands) -> Throw:
-    first, _, last = (hands.level - _heights(flight)) / flight.main.radius
-    start, end, doubt = flight.start, flight.end, ""
-    caught: bool | None = not _fell(flight, hands)
-    if first > HAND_RANGE and not _is_cut(flight, 0):
-        start = _passing(flight, 0, hands.level)
-    if caught and _is_cut(flight, -1):
-        caught = None
-    elif last > HAND_RANGE or not caught:
-        end = _passing(flight, -1, hands.level)
-        doubt = "A ball was lost in mid-air, and is counted as caught." if caught else ""
-    times = np.linspace(start, end, SAMPLES)
-    arc = flight.main
-    return Throw(
-        *(times, flight.at(times), flight.apex_time, arc.gravity, arc.radius, arc.colour, caught),
-        release_seen=not _is_cut(flight, 0),
-        hands_seen=hands.in_view,
-        doubt=doubt,
+    high = highest | (top < np.median(first[highest] + top[highest]) / 2)
+    level, size = np.median(first[high]), np.median(radius[high])
+    height = level - np.median(top[high])
+    catch_level = float(np.clip(np.median(last[high]), level - height / 2, level))
+    reach = max(HAND_RANGE * size, RANGE_SHARE * height)
+    x = np.append(from_x[high], to_x[high & (np.abs(last - catch_level) < reach / 2)])
+    return _Hands(
+        level=level,
+        catch_level=catch_level,
+        range=reach,
+        span=(x.min() - reach / 2, x.max() + reach / 2),
+        lowest_apex=min(
+            level - max(LOWEST_APEX * size, LOWEST_SHARE * height), catch_level - CLEARANCE * size
+        ),
+        throw_in_view=enters[high].mean() < 0.5,
+        # Where throws are in view, a ball that leaves is dropped, however often that happens.
+        catch_in_view=min(enters[high].mean(), leaves[high].mean()) < 0.5,
     )
 
 
-def _passing(flight: Flight, end: int, level: float) -> float:
-    """When the flight, extended if need be, is at the hands' level on its way up (0) or down (-1)."""
-    span = 2 * (flight.end - flight.start) + 0.5
-    times = flight.apex_time + np.linspace(0, span if end else -span, 400)
+def _is_throw(flight: Flight, hands: _Hands) -> bool:
+    (first, top, _, last), radius = flight.levels, flight.main.radius
+    rise_hidden = flight.cut[0] or first < hands.catch_level - hands.range / 2
+    rises = (first - top > radius or rise_hidden) and max(first, last) - top > LOWEST_APEX * radius
+    entered = flight.below_picture[0] and hands.throw_in_view
+    from_floor = first > hands.level + hands.range * (1 if entered else 2)
+    return bool(rises and not from_floor and top < hands.lowest_apex)
+
+
+def _depth(flight: Flight, hands: _Hands) -> float:
+    """How far below the hands a flight ends: 1 is as far as they could reach."""
+    return float((flight.levels[-1] - hands.level) / hands.range)
+
+
+def _fell(flight: Flight, hands: _Hands) -> bool:
+    """Whether it went below the hands' reach, or left the picture on its way there."""
+    edge = flight.arcs[-1].edge(-1)
+    return _depth(flight, hands) > (0.25 if edge == "side" else 1) or (
+        edge == "bottom" and hands.catch_in_view
+    )
+
+
+def _throw(flight: Flight, hands: _Hands, ball: int) -> Throw:
+    edge = flight.arcs[-1].edge(-1)
+    lost = flight.levels[-1] < hands.catch_level - hands.range and not flight.cut[1]
+    start, end = flight.start, _passing(flight, hands.catch_level, 1) if lost else flight.arrival
+    if flight.levels[0] < hands.catch_level - hands.range / 2 and not flight.cut[0]:
+        start = _passing(flight, hands.level, -1)
+    x = flight.at(np.array([end]))[0, 0]
+    astray = (lost or edge == "side") and not hands.span[0] < x < hands.span[1]
+    fell = astray or _fell(flight, hands)
+    if fell:
+        end = _passing(flight, hands.level + hands.range, 1)
+    times, arc = np.linspace(start, end, SAMPLES), flight.main
+    return Throw(
+        *(times, flight.at(times), flight.apex_time, arc.gravity, arc.radius, arc.colour),
+        caught=False if fell else None if flight.cut[1] else True,
+        outcome_seen=_depth(flight, hands) > 1 or not (lost or edge),
+        release_seen=not flight.cut[0],
+        ball=ball,
+    )
+
+
+def _passing(flight: Flight, level: float, way: int) -> float:
+    """When the flight, extended if need be, is at `level` before (-1) or after (1) its apex."""
+    times = flight.apex_time + way * np.linspace(0, 2 * (flight.end - flight.start) + 0.5, 400)
     return float(times[np.argmax(np.append(flight.at(times[:-1])[:, 1] >= level, True))])
 
 
-def _owner(fall: Flight, thrown: dict[Flight, _Hands], throws: dict[Flight, Throw]) -> Flight | None:
-    """The throw whose ball this is, if it falls past the hands after being fumbled or lost from sight."""
-    wait = FALL_WAIT * slowness(fall.main)
-    best, nearest = None, HAND_RANGE * fall.main.radius
-    for flight, hands in thrown.items():
-        if -0.1 < fall.start - flight.end < wait and throws[flight].caught and _fell(fall, hands):
-            moments = np.linspace(flight.end, fall.start, 12)
-            distance = np.linalg.norm(flight.at(moments) - fall.at(moments), axis=1).min()
-            if distance < nearest:
-                best, nearest = flight, distance
-    return best
+def _gap(throw: Flight, fall: Flight, hands: _Hands) -> float:
+    """How near, in hand ranges, a throw comes to a ball that then falls past the hands: a fumble, say."""
+    moments = np.linspace(throw.end, fall.start, 12)
+    places = throw.at(moments), fall.at(moments)
+    possible = (places[0][:, 1] < hands.level + hands.range) & _fell(fall, hands)
+    return float(
+        np.linalg.norm(places[0] - places[1], axis=1).min(initial=np.inf, where=possible) / hands.range
+    )
