@@ -14,8 +14,6 @@ from motorskill.judo.scenes import Scenes
 
 MIN_SUPPORT = 5  # Scenes. A level seen less often is never offered as a change.
 MIN_DROP = 0.005  # A smaller fall in probability rounds to nothing.
-#: What Uke decides: the bend of the body, the way it faces, and the arms.
-UKE_FACTORS = tuple(position for position, (name, _) in enumerate(FACTORS) if name.startswith("uke_"))
 
 
 class Change(NamedTuple):
@@ -51,6 +49,12 @@ class Model:
     support: np.ndarray  # The number of scenes with each factor.
     record: Record
 
+    @property
+    def possible_changes(self) -> list[int]:
+        """The factors that Uke decides (bend, facing and arms), and that were seen often enough."""
+        common = np.flatnonzero(self.support >= MIN_SUPPORT).tolist()
+        return [position for position in common if FACTORS[position][0].startswith("uke_")]
+
     def probabilities(self, factors: np.ndarray) -> np.ndarray:
         """Probabilities (..., groups) from factors (..., 49), in which NaN is not seen."""
         filled = np.where(np.isnan(factors), self.means, factors)
@@ -79,8 +83,8 @@ class Model:
         """The one change of a seen variable of Uke's that most lowers the likeliest group, if any does."""
         factors, top, before = self._top(posture)
         best, lowest = None, before - MIN_DROP
-        for position in UKE_FACTORS:
-            if factors[position] == 0 and self.support[position] >= MIN_SUPPORT:
+        for position in self.possible_changes:
+            if factors[position] == 0:
                 name, level = FACTORS[position]
                 after = float(self.probabilities(encode({**posture, name: level}))[top])
                 if after < lowest:

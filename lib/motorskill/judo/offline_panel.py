@@ -5,7 +5,7 @@ from html import escape
 from importlib import resources
 
 from motorskill.judo import advice
-from motorskill.judo.model import MIN_DROP, MIN_SUPPORT, UKE_FACTORS, Model
+from motorskill.judo.model import MIN_DROP, Model
 from motorskill.judo.postures import FACTORS, SPANS, VARIABLES, Posture, Variable, describe, read_level
 
 _PAGE = (
@@ -21,10 +21,9 @@ def panel(model: Model, posture: Posture | None = None, *, page: bool = False) -
     factors = [
         {
             "words": describe(name, level),
-            "level": level,
             "weights": model.weights[position].tolist(),
             "mean": float(model.means[position]),
-            "offered": position in UKE_FACTORS and bool(model.support[position] >= MIN_SUPPORT),
+            "change": advice.as_ukes_doing(name, level) if position in model.possible_changes else None,
         }
         for position, (name, level) in enumerate(FACTORS)
     ]
@@ -32,7 +31,7 @@ def panel(model: Model, posture: Posture | None = None, *, page: bool = False) -
         "groups": model.groups,
         "intercepts": model.intercepts.tolist(),
         "temperature": model.temperature,
-        "variables": [{"label": each.label, "levels": factors[SPANS[each.name]]} for each in VARIABLES],
+        "variables": [factors[span] for span in SPANS.values()],
         "minDrop": MIN_DROP,
         "shownReasons": advice.SHOWN_REASONS,
         "nothingSeen": advice.NOTHING_SEEN,

@@ -8,7 +8,7 @@
   // A posture holds the index of each variable's level, or -1 where it was not seen.
   function probabilities(posture) {
     const logits = model.intercepts.map((logit, group) => {
-      model.variables.forEach(({ levels }, v) =>
+      model.variables.forEach((levels, v) =>
         levels.forEach((level, l) => {
           logit += level.weights[group] * (posture[v] < 0 ? level.mean : Number(posture[v] === l));
         }),
@@ -26,15 +26,15 @@
     const reasons = [];
     let change = model.noChange;
     let lowest = share - model.minDrop;
-    model.variables.forEach(({ label, levels }, v) => {
+    model.variables.forEach((levels, v) => {
       if (posture[v] < 0) return;
       reasons.push({ words: levels[posture[v]].words, effect: share - shareWith(v, -1) });
-      levels.forEach(({ level, offered }, l) => {
-        if (!offered || shareWith(v, l) >= lowest) return;
+      levels.forEach((level, l) => {
+        if (!level.change || shareWith(v, l) >= lowest) return;
         lowest = shareWith(v, l);
         change =
-          `With “${label}” at “${level}”, ${group} throws are ${percent(lowest)} of scores, ` +
-          `against ${percent(share)} here. ${model.association}`;
+          `Where instead ${level.change}, ${group} throws are ${percent(lowest)} of scores, ` +
+          `not ${percent(share)}. ${model.association}`;
       });
     });
     if (!reasons.length) return [model.nothingSeen];
@@ -42,10 +42,12 @@
       .filter(({ effect }) => effect > model.minDrop)
       .sort((a, b) => b.effect - a.effect)
       .slice(0, model.shownReasons)
-      .map(({ words, effect }) => `${words} (+${(100 * effect).toFixed(0)})`)
-      .join("; ");
+      .map(({ words, effect }) => `“${words}” (+${(100 * effect).toFixed(0)})`)
+      .join(", ");
     return [
-      behind ? `Points towards a ${group} throw. ${behind}.` : `No factor here favours a ${group} throw.`,
+      behind
+        ? `What speaks for a ${group} throw, in percentage points: ${behind}.`
+        : `No factor here favours a ${group} throw.`,
       change,
     ];
   }

@@ -26,7 +26,7 @@ class Player(widgets.VBox):
         self._nearby: list[video.Frame] = []
         options = [("No video: I watch it elsewhere", None), *((path.name, path) for path in videos)]
         self.choice = widgets.Dropdown(options=options, description="Video", layout={"width": "auto"})
-        self._picture = widgets.Image(format="jpeg", layout={"max_height": "480px", "object_fit": "contain"})
+        self._picture = widgets.Image(format="jpeg", layout={"max_height": "420px", "object_fit": "contain"})
         self._slider = widgets.FloatSlider(
             description="Seconds", step=0.001, readout_format=".3f", continuous_update=False
         )

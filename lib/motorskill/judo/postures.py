@@ -50,7 +50,7 @@ def _arm(who: str, side: str) -> tuple[Variable, Variable]:
     place = "Inside when it is nearer the opponent's centre than the arm it meets, or below that arm."
     return (
         Variable(name, f"{arm} action", ("no effect", "arm", "front", "back", "reverse"), grip),
-        Variable(f"{name}_place", f"{arm}, inside or outside", ("outside", "inside"), place),
+        Variable(f"{name}_place", f"{arm} position", ("outside", "inside"), place),
     )
 
 

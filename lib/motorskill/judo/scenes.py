@@ -1,6 +1,7 @@
 """Scene tables: one row for each throw that scored, with the posture just before it."""
 
 import functools
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -32,10 +33,17 @@ _FACTOR_COLUMNS = [
     (name, postures.describe(*factor), f"{number}", f"factor {number}", f"f{number}", f"f{number:02}")
     for number, (name, factor) in enumerate(zip(FACTOR_NAMES, FACTORS, strict=True), 1)
 ]
+_NAMED_COLUMNS = {
+    each.name: (
+        each.name,
+        each.label,
+        re.sub("(.* arm) position", r"Inside-outside relationship of \1", each.label),
+    )
+    for each in VARIABLES
+}
 _COLUMN_NAMES = [
     *THROW_COLUMNS,
-    *(name for variable in VARIABLES for name in (variable.name, variable.label)),
-    *(name for names in (*_FACTOR_COLUMNS, *_DETAILS.values()) for name in names),
+    *(name for names in (*_NAMED_COLUMNS.values(), *_FACTOR_COLUMNS, *_DETAILS.values()) for name in names),
 ]
 
 Value = TypeVar("Value")
@@ -137,7 +145,7 @@ def _read(table: Table, column: str, read: Callable[[str], Value]) -> list[Value
 
 def _factors(table: Table, variable: Variable) -> np.ndarray:
     """Scenes by the levels of one variable, from its named column or its zero/one columns."""
-    named = _columns(table, (variable.name, variable.label))
+    named = _columns(table, _NAMED_COLUMNS[variable.name])
     flagged = [_columns(table, names) for names in _FACTOR_COLUMNS[SPANS[variable.name]]]
     flags = np.zeros((len(table), len(variable.levels)), dtype=bool)
     if len(named) > 1 or any(len(columns) > 1 for columns in flagged):

@@ -159,23 +159,22 @@ def calibration(temperature: float) -> str:
     if temperature < NOTICEABLE_TEMPERATURE:
         return f"{reading} The fit was not too sure of itself, so its probabilities are shown as they are."
     return (
-        f"{reading} The fit was too sure of itself, so the panel and the saved model divide its logits by "
-        f"{number(temperature)}. That changes no ranking. Bars are 95% intervals."
+        f"{reading} The fit was too sure of itself, so the panel and the saved model soften it "
+        f"(temperature {number(temperature)}). That changes no ranking. Bars are 95% intervals."
     )
 
 
 def key_factors(cells: pd.DataFrame) -> list[str]:
     """For each group, its strongest key factor."""
-    key = cells[cells["key"]]
+    key = cells[cells["key"] & (cells["residual"] > 0)]
     if key.empty:
-        return ["No single factor goes with a group of throws more than chance would give."]
+        return ["No single factor comes before a group of throws more often than chance would give."]
     key = key.assign(doubtful=~key["across_athletes"].fillna(True))
-    ordered = key[key["residual"] > 0].sort_values(["doubtful", "residual"], ascending=[True, False])
+    ordered = key.sort_values(["doubtful", "residual"], ascending=[True, False])
     return [
         f"{cell.group.capitalize()} throws go with “{describe(cell.variable, cell.level)}”: "
         f"{count(cell.observed, 'scene')}, where chance would give {cell.expected:.0f}."
-        + " This may be the habit of a few athletes."
-        * cell.doubtful
+        + (" This may be the habit of a few athletes." if cell.doubtful else "")
         for cell in ordered.drop_duplicates("group").itertuples()
     ]
 
@@ -210,10 +209,10 @@ def methods(settings: Settings, scenes: Scenes, temperature: float) -> list[str]
         f"{count(len(scenes), 'scene')} were coded on the 16 variables (49 factors) of Kato and Yamagiwa "
         "(2022). A variable that was not seen was given the mean of its factors, which uses no throw. The "
         "group of the throw was predicted by multinomial logistic regression with an L2 penalty fixed "
-        f"beforehand (C = {number(1 / settings.penalty)}), and tested by leave-one-out.{mirrored} The baseline "
-        "ranks the groups by their frequency. Intervals are Wilson's; where athletes or matches were held "
-        "out, they are widened by the design effect. The gain over the baseline was tested by an exact, "
-        "one-sided sign-flip test over the held-out units, which for single scenes is McNemar's. The saved "
+        f"beforehand (C = {number(1 / settings.penalty)}), and tested by leave-one-out.{mirrored}",
+        "The baseline ranks the groups by their frequency. The gain over it was tested by an exact, one-sided "
+        "sign-flip test over the held-out units, which for single scenes is McNemar's. Intervals are "
+        "Wilson's, widened by the design effect where athletes or matches were held out. The saved "
         f"model's logits are divided by {number(temperature)}, chosen for the best held-out Brier score.",
         "For key factors, each variable was tested against the groups by Pearson's χ², by Monte Carlo where "
         "Cochran's rule failed, with Bonferroni's correction over variables. Its cells were then tested "

@@ -19,13 +19,13 @@ from motorskill.judo.throws import COUNTERS, GROUPS, TECHNIQUES
 COUNTS = {"hand": (121, 73), "hip": (65, 66), "foot": (169, 128), "sacrifice": (65, 94)}
 #: Before a throw of this group, the odds of this factor are so many times the usual.
 EFFECTS = {
-    ("hand", "head_height", "tori lower"): 6.0,
-    ("hand", "tori_right_arm_place", "inside"): 3.0,
-    ("hip", "body_contact", "touched"): 6.0,
+    ("hand", "head_height", "tori lower"): 8.0,
+    ("hand", "tori_right_arm_place", "inside"): 4.0,
+    ("hip", "body_contact", "touched"): 8.0,
     ("hip", "tori_right_arm", "back"): 4.0,
-    ("foot", "uke_legs", "front"): 3.0,
-    ("sacrifice", "uke_upper_body", "defensive"): 6.0,
-    ("sacrifice", "uke_left_arm", "no effect"): 3.0,
+    ("foot", "uke_legs", "front"): 4.0,
+    ("sacrifice", "uke_upper_body", "defensive"): 8.0,
+    ("sacrifice", "uke_left_arm", "no effect"): 4.0,
 }
 # How common each level usually is, by a variable's first level.
 _USUAL = {
