@@ -52,7 +52,7 @@ def session(kind, seed, *, trials=100, bins=12, features=240):
     return motion, outcome, conditions
 
 
-def p_by_bin(motion, outcome, conditions, *, seed, n_permutations=39, **options):
+def p_by_bin(motion, outcome, conditions=None, *, seed, n_permutations=39, **options):
     """Each bin's p, corrected over bins, with the options that a study uses unless others are given."""
     options = {"drift": True, "conditions": conditions, "limit": stats.WILD_LIMIT} | options
     tests = [

@@ -11,7 +11,7 @@ import xarray as xr
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
-from motorskill.errors import InputError, count
+from motorskill.errors import InputError, count, listing
 from motorskill.progress import progress
 from motorskill.recordings.trials import SESSION, Trials
 from motorskill.relevance.settings import Settings
@@ -107,8 +107,15 @@ class Design:
         return [self.outcomes.index(name) for name in session.outcomes]
 
 
-def make_design(data: Trials, settings: Settings) -> Design:
-    """Cut the window into bins of whole frames, and the trials into sessions."""
+def make_design(data: Trials, settings: Settings | None = None, **keys: Any) -> Design:
+    """Cut the window into bins of whole frames, and the trials into sessions.
+
+    Trials that came from arrays have no settings; give `keys` such as `bins` and `permutations` instead.
+    """
+    if settings and keys:
+        raise InputError("make_design", f"Got both settings and {listing(keys)}. Put these in the settings.")
+    implied = {"trials": "table", "outcomes": list(data.outcomes), "event": "end"}
+    settings = settings or Settings.load(None, implied | keys)
     time = data.motion["time"]
     n_bins = settings.bins or min(DEFAULT_BINS, len(time))
     if n_bins > len(time):

@@ -19,8 +19,9 @@ class Settings(MotionSettings):
 
     bins: int | None = Field(default=None, ge=1, le=500)
     folds: int = Field(default=10, ge=2, le=100)
-    permutations: int = Field(default=999, ge=19, le=100_000)  # With fewer, p could not reach 0.05.
+    permutations: int = Field(default=999, ge=19, le=20_000)  # With fewer, p could not reach 0.05.
     checks: Checks = ()
+    hit_radius: float | None = Field(default=None, gt=0)
 
 
 def starter(folder: Path) -> dict[str, str | bytes]:

@@ -27,12 +27,15 @@ class Weights:
         predict; weight_se and link_se. Over (block, bin, outcome): weight_stability and
         pattern_stability, the cosine between fits to two halves of the trials.
     bins: the means over people of weight, link and the stabilities, each with a `_margin` for its 95% interval.
+    relevance: (bin, feature, outcome), the mean over people of |link|. Signs are dropped first, so that a
+        feature counts even if people use it in opposite ways.
     similarity: (bin, other_bin, outcome), the correlation between two bins' weights, as a mean over people.
     """
 
     group: Group
     sessions: xr.Dataset
     bins: xr.Dataset
+    relevance: xr.DataArray
     similarity: xr.DataArray
 
     def __repr__(self) -> str:
@@ -46,16 +49,9 @@ class Weights:
         return chosen.isel(feature=np.argsort(-np.abs(chosen["link"].values), kind="stable"))
 
     def by_marker(self) -> xr.DataArray:
-        """Relevance (marker, bin, outcome): the strongest |link| among a marker's axes and quantities.
-
-        Sizes are averaged over people, not signs, so a marker counts even if people use it in opposite ways.
-        """
-        size = np.abs(self.sessions["link"].values)
-        mean, _ = stats.group_mean(size, self.group.design.participants)
-        labels = self.sessions["marker"].values
-        markers = list(dict.fromkeys(labels.tolist()))
-        coords = {"marker": markers, "bin": self.bins["bin"], "outcome": self.bins["outcome"]}
-        return xr.DataArray([mean[:, labels == name].max(axis=1) for name in markers], coords, tuple(coords))
+        """(marker, bin, outcome): the highest relevance among a marker's axes and quantities."""
+        order = list(dict.fromkeys(self.relevance["marker"].values.tolist()))
+        return self.relevance.groupby("marker").max().sel(marker=order).transpose("marker", ...)
 
 
 def fit_weights(group: Group) -> Weights:
@@ -73,7 +69,8 @@ def fit_weights(group: Group) -> Weights:
         mean, margin = stats.group_mean(sessions[name], design.participants, sessions.get(f"{name}_se"))
         dims = sessions[name].dims[1:]
         bins[name], bins[f"{name}_margin"] = (dims, mean), (dims, margin)
-    return Weights(group, sessions, bins, _similarity(sessions["weight"], design))
+    relevance = bins["link"].copy(data=stats.group_mean(abs(sessions["link"]), design.participants)[0])
+    return Weights(group, sessions, bins, relevance, _similarity(sessions["weight"], design))
 
 
 def _fit(scores: Scores, session: Session, bin: int) -> dict[str, np.ndarray]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-BLOCK = 2**17  # Residuals computed at a time: few enough to stay in the processor's cache.
+FEW_COLUMNS = 32  # Up to this many outcomes, all penalties are tried in one product.
 
 
 @dataclass(frozen=True)
@@ -36,38 +36,46 @@ class Spectrum:
 
         The work is done in the precision of `outcomes`.
         """
-        precision = outcomes.dtype
-        basis = self.basis.astype(precision, copy=False)
-        inverse = 1 / (self.values[:, None] + alphas)
-        gain, emphasis = (part.astype(precision, copy=False) for part in self._leave_one_out(inverse))
+        basis = self.basis.astype(outcomes.dtype, copy=False)
+        inverse = 1 / (self.values + alphas[:, None])
+        gain, slack = (part.astype(outcomes.dtype, copy=False) for part in self._leave_one_out(inverse))
         rotated = basis.T @ outcomes
-        best = np.empty(outcomes.shape[1], dtype=np.intp)
-        step = max(1, BLOCK // (len(basis) * len(alphas)))
-        for start in range(0, len(best), step):
-            columns = slice(start, start + step)
-            shrunk = gain.T[:, None, :] * np.ascontiguousarray(rotated[:, columns].T)
-            residual = shrunk.reshape(-1, shrunk.shape[2]) @ basis.T
-            residual = residual.reshape(len(alphas), -1, len(basis))
+        # The residual is basis·gain·rotated, less the outcome if the basis does not span every trial.
+        # For a few outcomes it is cheapest to scale `rotated`; for a thousand shuffles, `basis`.
+        if outcomes.shape[1] <= FEW_COLUMNS:
+            shrunk = np.multiply(gain, rotated.T[:, None], order="C")
+            residual = (shrunk.reshape(-1, basis.shape[1]) @ basis.T).reshape(-1, *slack.shape)
             if self.axes is not None:
-                residual -= outcomes[:, columns].T
-            np.square(residual, out=residual)
-            best[columns] = (residual @ emphasis.T[:, :, None])[..., 0].argmin(axis=0)
-        return rotated * inverse.astype(precision, copy=False)[:, best], alphas[best]
+                residual -= outcomes.T[:, None]
+            residual /= slack
+            errors = np.einsum("cat,cat->ac", residual, residual)
+        else:
+            errors, residual = (
+                np.empty((len(alphas), outcomes.shape[1])),
+                np.empty(outcomes.shape, outcomes.dtype),
+            )
+            for error, gains, slacks in zip(errors, gain, slack[..., None], strict=True):
+                np.matmul(basis * gains / slacks, rotated, out=residual)
+                if self.axes is not None:
+                    residual -= outcomes / slacks
+                error[:] = np.einsum("tc,tc->c", residual, residual)
+        best = errors.argmin(axis=0)
+        return rotated * inverse.T.astype(outcomes.dtype, copy=False).take(best, axis=1), alphas[best]
 
     def _leave_one_out(self, inverse: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each penalty, the gain on each component and the weight of each trial's squared residual.
+        """Each penalty's gains (alphas, components) and 1 - leverage (alphas, trials).
 
         A trial's leave-one-out error is its residual over 1 - leverage. With eigenvectors of XXᵀ both
         are sums over components, free of cancellation and sharing a factor that is left out.
         """
         if self.axes is None:
-            gain = inverse / inverse.max(axis=0)
-            slack = self.basis**2 @ gain
+            gain = inverse / inverse[:, :1]
+            slack = gain @ np.square(self.basis).T
         else:
             gain = inverse
-            slack = 1 - self.intercept_leverage[:, None] - self.basis**2 @ gain
-        slack[self.intercept_leverage == 1] = np.inf  # Alone in its condition, a trial cannot be left out.
-        return gain, 1 / slack**2
+            slack = 1 - self.intercept_leverage - gain @ np.square(self.basis).T
+        slack[:, self.intercept_leverage == 1] = np.inf  # Alone in its condition, a trial cannot be left out.
+        return gain, slack
 
 
 def decompose(features: np.ndarray, codes: np.ndarray) -> Spectrum:

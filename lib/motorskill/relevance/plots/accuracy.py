@@ -10,7 +10,6 @@ from motorskill.relevance.group import Group
 from motorskill.relevance.plots import layout
 from motorskill.relevance.text import phrases
 from motorskill.report import theme
-from motorskill.report.words import fixed
 
 LOWEST_R2 = -0.3  # How far below 0 a failed model lands means nothing, and would flatten the rest.
 
@@ -46,7 +45,7 @@ def scores(group: Group) -> Figure:
             )
             lines[0].set_label("Each person")
         layout.time_axis(axes, design)
-        axes.set_ylabel("Held-out R²")
+        layout.outer_label(axes, "Held-out R²")
         axes.grid(axis="y")
     low, high = axes.get_ylim()
     axes.set_ylim(max(low, LOWEST_R2), np.clip(high, 0.3, 1.02))
@@ -58,8 +57,7 @@ def scores(group: Group) -> Figure:
 def predictions(group: Group) -> Figure:
     """For each outcome's best bin: all held-out predictions, and those of one session in order."""
     design = group.design
-    rows = len(design.outcomes)
-    figure, grid = theme.subplots(rows, 2, height=2.35 * rows, squeeze=False, width_ratios=[1, 2.6])
+    figure, grid = layout.pairs(group, height=2.4, width_ratios=[1, 2.6])
     for (outcome, verdict), (left, right) in zip(group.verdicts.items(), grid, strict=True):
         held_out = group.scores.trials.sel(outcome=outcome, bin=verdict.best)
         trials = pd.DataFrame({name: held_out[name].values for name in ("prediction", "baseline")})
@@ -68,14 +66,12 @@ def predictions(group: Group) -> Figure:
         if outcome in design.data.binary:
             _roc(left, trials.dropna(), colour)
             _answers(right, trials.iloc[session.rows], colour)
-            score = f"AUC = {fixed(group.at(outcome)['auc'])}"
         else:
             _scatter(left, trials.dropna(), colour)
             _series(right, trials.iloc[session.rows], colour)
             right.set_ylabel(layout.short(outcome))
-            score = f"R² = {fixed(group.at(outcome)['r2'])}"
         left.set_title(layout.title(group, outcome))
-        left.text(0.04, 0.98, score, transform=left.transAxes, va="top")
+        left.text(0.04, 0.98, phrases.brief_score(group, outcome), transform=left.transAxes, va="top")
         whose = ", ".join(
             filter(None, [session.participant, session.session and f"session {session.session}"])
         )

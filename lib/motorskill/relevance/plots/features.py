@@ -10,12 +10,13 @@ from motorskill.relevance.weights import Weights
 from motorskill.report import theme
 
 TOP_PATTERNS, TOP_WEIGHTS = 7, 3  # The features listed for each outcome.
+FEW_MARKERS = 2  # With no more than this, the map has room for each axis and quantity.
 FULL_SCALE = 0.4  # The colour scale reaches at least this far, so that a faint link looks faint.
 
 
 def relevance_scale(weights: Weights) -> Normalize:
     """One colour scale for the map and the body."""
-    return Normalize(0, max(FULL_SCALE, weights.by_marker().max().item()))
+    return Normalize(0, max(FULL_SCALE, weights.relevance.max().item()))
 
 
 @theme.themed
@@ -23,9 +24,13 @@ def marker_map(weights: Weights) -> Figure:
     """Relevance by marker and bin: in colour where the bin predicts, in grey where it is noise."""
     group, design = weights.group, weights.group.design
     relevance, scale = weights.by_marker(), relevance_scale(weights)
-    names = [layout.short(name, 20) for name in relevance["marker"].values]
+    quantity = dict(zip(weights.bins["marker"].values, weights.bins["quantity"].values, strict=True))
+    names = [layout.short(phrases.part(name, quantity[name]), 22) for name in relevance["marker"].values]
+    if len(names) <= FEW_MARKERS:
+        relevance = weights.relevance.transpose("feature", ...)
+        names = [layout.short(phrases.label(feature)) for feature in relevance]
     pitch = 0.22 if len(names) <= 20 else 0.135
-    figure, panels = layout.panels(group, height=max(1.9, 0.9 + pitch * len(names)), sharey=True)
+    figure, panels = layout.panels(group, height=max(1.7, 0.9 + pitch * len(names)), sharey=True)
     borders, rows = layout.edges(design), np.arange(len(names) + 1) - 0.5
     for outcome, axes in panels.items():
         values = relevance.sel(outcome=outcome).values
@@ -50,8 +55,7 @@ def weights(weights: Weights) -> Figure:
     """For each outcome's best bin, the leading features' patterns beside their weights."""
     group = weights.group
     n_shown = min(weights.bins.sizes["feature"], TOP_PATTERNS + TOP_WEIGHTS)
-    rows = len(group.verdicts)
-    figure, grid = theme.subplots(rows, 2, height=rows * (0.95 + 0.17 * n_shown), squeeze=False, sharey="row")
+    figure, grid = layout.pairs(group, height=1.05 + 0.17 * n_shown, sharey="row")
     for (outcome, verdict), pair in zip(group.verdicts.items(), grid, strict=True):
         ranked = weights.at_best(outcome)
         heaviest = np.argsort(-np.abs(ranked["weight"].values))[:TOP_WEIGHTS]
@@ -98,7 +102,7 @@ def stability(weights: Weights) -> Figure:
             axes.plot(time[predicts], values[predicts], mark, color=colour, ms=4.5)
         axes.axhline(0, color=theme.GREY, lw=0.8)
         layout.time_axis(axes, design)
-        axes.set_ylabel("Agreement (cosine)")
+        layout.outer_label(axes, "Agreement (cosine)")
         axes.grid(axis="y")
     axes.set_ylim(top=1.08)
     layout.legend_below(figure, axes)
@@ -122,7 +126,8 @@ def similarity(weights: Weights) -> Figure:
             borders, borders, np.where(np.outer(predicts, predicts), values, np.nan), **cells
         )
         layout.time_axis(axes, design)
-        axes.locator_params(axis="y", nbins=5)
-        axes.set(ylabel=layout.time_label(design), aspect="equal")
+        axes.set(yticks=axes.get_xticks(), ylim=axes.get_xlim())
+        axes.set_aspect("equal")
+        layout.outer_label(axes, layout.time_label(design))
     layout.colour_bar(figure, mesh, panels, "Correlation of weights")
     return figure

@@ -1,6 +1,7 @@
 """Make a stick figure of any set of markers: which to join, and from where to look."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,39 +21,66 @@ PARTS = {
     "trunk": (r"navel|pelvis|sacr|spine|trunk|waist|^com$", ""),
 }
 STRETCH = 0.1  # Two unnamed markers are joined only if their distance varies by less than this share.
+THIGH = 0.45  # Of the way from knee to shoulder.
+NECK = 0.36  # From shoulder to the middle of the head, in trunk lengths.
+UPRIGHT = 0.5  # The cosine of the most that a trunk may lean.
 TURN, TILT = np.radians(30), np.radians(12)  # A three-quarter view, in which every axis shows.
 
 
-def _part(name: str) -> str:
-    return next((part for part, (pattern, _) in PARTS.items() if re.search(pattern, name.casefold())), "")
+def part(name: str) -> str:
+    """The body part that a marker's name suggests, if any."""
+    return next((key for key, (pattern, _) in PARTS.items() if re.search(pattern, name.casefold())), "")
 
 
-def bones(names: list[str], positions: np.ndarray) -> list[tuple[int, int]]:
-    """Pairs of markers to join, from their names and their `positions` (poses, markers, axes).
+def sketch(names: list[str], positions: np.ndarray, up: np.ndarray) -> dict[str, np.ndarray]:
+    """Paths (poses, axes) for a pelvis and a head where no marker shows one, if the rest is an upright body.
+
+    They are only for drawing: without them, shoulders joined to knees look like a tripod.
+    """
+    parts = np.array([part(name) for name in names])
+    place = {name: positions[:, parts == name].mean(axis=1) for name in set(parts)}
+    base = next((name for name in ("hip", "trunk", "knee") if name in place), None)
+    if "shoulder" not in place or base is None:
+        return {}
+    pelvis = place[base] + (base == "knee") * THIGH * (place["shoulder"] - place[base])
+    trunk = place["shoulder"] - pelvis
+    if np.mean(trunk @ up / np.linalg.norm(trunk, axis=1).clip(min=1e-12)) < UPRIGHT:
+        return {}
+    added = {"head": place["shoulder"] + NECK * trunk} if "head" not in place else {}
+    return added | ({"pelvis": pelvis} if base == "knee" else {})
+
+
+def bones(names: list[str], positions: np.ndarray) -> np.ndarray:
+    """Pairs (bones, 2) of markers to join, from their names and their `positions` (poses, markers, axes).
 
     A marker named after a body part joins the closest marker of the next part towards the trunk, which
     settles left and right. Any other joins its closest marker that keeps its distance, if there is one.
     """
     distance = np.linalg.norm(positions[:, :, None] - positions[:, None], axis=-1)
     length, change = distance.mean(axis=0), distance.std(axis=0)
-    cost = length + 3 * change
-    parts = np.array([_part(name) for name in names])
+    cost = length + 3 * change  # Markers on one limb keep their distance, which tells more than being near.
+    parts = np.array([part(name) for name in names])
     pairs = []
-    for marker in np.flatnonzero(parts != ""):
-        parent = PARTS[parts[marker]][1]
-        while parent and parent not in parts:
-            parent = PARTS[parent][1]
-        if parent == "trunk" and parts[marker] == "head" or not parent:
-            parent = "shoulder" if parts[marker] in ("head", "hip", "knee") else parent
-        if len(options := np.flatnonzero(parts == parent)) and parent:
+    for marker, name in enumerate(parts):
+        if parent := _parent(name, set(parts)):
+            options = np.flatnonzero(parts == parent)
             pairs.append((marker, options[cost[marker, options].argmin()]))
     for girdle in ("shoulder", "hip"):
-        across = np.flatnonzero(parts == girdle)
-        pairs += zip(across, across[1:], strict=False)
-    return [
-        (int(a), int(b))
-        for a, b in pairs + _rigid_tree(np.where(change < STRETCH * length, cost, np.inf), parts != "")
-    ]
+        pairs += pairwise(np.flatnonzero(parts == girdle))
+    pairs += _rigid_tree(np.where(change < STRETCH * length, cost, np.inf), parts != "")
+    return np.array(pairs, dtype=int).reshape(-1, 2)
+
+
+def _parent(name: str, present: set[str]) -> str:
+    """The next part towards the trunk that has a marker. Shoulders stand in for a missing trunk."""
+    if name == "head" and "neck" not in present:
+        return ""
+    if name == "hip" and "trunk" not in present and "shoulder" in present:
+        return "shoulder"
+    parent = PARTS[name][1] if name else ""
+    while parent and parent not in present:
+        parent = PARTS[parent][1]
+    return parent
 
 
 def _rigid_tree(cost: np.ndarray, joined: np.ndarray) -> list[tuple[int, int]]:
@@ -87,9 +115,13 @@ def view(up: np.ndarray, positions: np.ndarray) -> np.ndarray:
     """The matrix (axes, 2) that projects onto the page, with the movement's main level direction across it."""
     if len(up) == 2:
         return np.column_stack([1 - np.abs(up), up])
-    level = positions.reshape(-1, 3) - np.outer(positions.reshape(-1, 3) @ up, up)
-    main = np.linalg.eigh(np.cov(level.T) + 1e-12 * np.diag(1 - np.abs(up)))[1][:, -1]
-    main *= np.sign(main[np.abs(main).argmax()])
+    level = positions - (positions @ up)[..., None] * up
+    travel, shape = (
+        np.cov((level - level.mean(axis=axis, keepdims=True)).reshape(-1, 3).T) for axis in (0, 1)
+    )
+    main = np.linalg.eigh(travel + 0.1 * shape + 1e-12 * np.diag(1 - np.abs(up)))[1][:, -1]
+    if np.sum((positions[-1] - positions[0]) @ main) < 0:  # The movement runs from left to right.
+        main = -main
     right = np.cos(TURN) * main + np.sin(TURN) * np.cross(main, up)
     away = np.cross(up, right)
     return np.column_stack([right, np.cos(TILT) * up + np.sin(TILT) * away])

@@ -1,6 +1,8 @@
 """What the figures share: a panel for each outcome, and the time axis."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -35,21 +37,41 @@ def colour(group: Group, outcome: str) -> str:
 
 
 def panels(
-    group: Group, *, height: float, extra: float = 0, **options: object
+    group: Group, *, height: float, extra: float = 0, outcomes: Sequence[str] = (), **options: Any
 ) -> tuple[Figure, dict[str, Axes]]:
-    """A titled panel for each outcome, up to three abreast, each row `height` inches tall."""
-    outcomes = group.design.outcomes
-    columns = 2 if len(outcomes) == 4 else min(len(outcomes), 3)
+    """A titled panel for each outcome (all by default), in rows `height` inches tall."""
+    outcomes = outcomes or group.design.outcomes
+    columns = abreast(len(outcomes))
     rows = math.ceil(len(outcomes) / columns)
     width = theme.WIDTH * (0.75 if columns == 1 else 1)
     figure, grid = theme.subplots(
         rows, columns, height=rows * height + extra, width=width, squeeze=False, **options
     )
+    figure.set_layout_engine("constrained", w_pad=0.08)
     for spare in grid.flat[len(outcomes) :]:
         spare.remove()
     for outcome, axes in zip(outcomes, grid.flat, strict=False):
         axes.set_title(title(group, outcome))
     return figure, dict(zip(outcomes, grid.flat, strict=False))
+
+
+def abreast(n_panels: int) -> int:
+    """How many panels go in a row."""
+    return 2 if n_panels == 4 else min(n_panels, 3)
+
+
+def pairs(group: Group, *, height: float, **options: Any) -> tuple[Figure, np.ndarray]:
+    """A row of two panels for each outcome, each row `height` inches tall."""
+    rows = len(group.design.outcomes)
+    figure, grid = theme.subplots(rows, 2, height=rows * height, squeeze=False, **options)
+    figure.set_layout_engine("constrained", h_pad=0.08, w_pad=0.08)
+    return figure, grid
+
+
+def outer_label(axes: Axes, label: str) -> None:
+    """Label a shared vertical axis once a row."""
+    place = axes.get_subplotspec()
+    axes.set_ylabel(label if place and place.is_first_col() else "")
 
 
 def edges(design: Design) -> np.ndarray:
@@ -70,7 +92,7 @@ def time_label(design: Design) -> str:
 
 def time_axis(axes: Axes, design: Design) -> None:
     axes.set(xlim=edges(design)[[0, -1]], xlabel=time_label(design))
-    axes.locator_params(axis="x", nbins=5)
+    axes.locator_params(axis="x", nbins=4, steps=[1, 2, 2.5, 5, 10])
 
 
 def legend_below(figure: Figure, axes: Axes) -> None:

@@ -13,7 +13,7 @@ from motorskill.relevance.text import phrases
 from motorskill.report import theme
 
 NAMED = 7  # Lines with a colour of their own; the theme's eighth, yellow, is too faint for a line.
-MAX_OTHER_PANELS = 9  # Angles and channels have their own scales, so each takes a panel.
+MAX_OTHER_PANELS = 12  # Angles and channels have their own scales, so each takes a panel.
 
 
 @theme.themed
@@ -66,8 +66,8 @@ def trajectories(design: Design) -> Figure:
     if colours:
         lines = [Line2D([], [], color=colour) for colour in colours.values()]
         names = [layout.short(name, 20) for name in colours]
-        abreast = 8 if max(map(len, names)) <= 8 else 4
+        per_row = 8 if max(map(len, names)) <= 8 else 4
         figure.legend(
-            lines, names, loc="outside lower center", ncols=abreast, columnspacing=1.2, handlelength=1.4
+            lines, names, loc="outside lower center", ncols=per_row, columnspacing=1.2, handlelength=1.4
         )
     return figure

@@ -79,16 +79,18 @@ def marker_map(weights: Weights) -> str:
 
 
 def body(weights: Weights) -> str:
-    design = weights.group.design
-
     def reading(outcome: str) -> str:
-        markers = weights.at_best(outcome, markers_only=True).isel(feature=0)
-        return f"For {outcome}: {phrases.action(design, markers, markers['link'].item())}."
+        top = weights.at_best(outcome, markers_only=True).isel(feature=0)
+        return f"{top['marker'].item()} leads for {outcome}."
 
-    unknown = "" if design.data.up else " The vertical axis is a guess: set up in the study file to fix it."
+    key = (
+        " Larger, darker dots are more relevant, and the arrow is the change that goes with a larger outcome."
+        * any(verdict.bins for verdict in weights.group.verdicts.values())
+    )
+    guess = "" if weights.group.design.data.up else " The vertical axis is a guess; the key “up” states it."
     return (
-        "One typical trial, as if lit by a strobe at each bin. Larger, darker dots are more relevant, and the arrow is "
-        f"the change that goes with a larger outcome. {_each(weights.group, reading, 'Nothing is marked for {}.')}{unknown}"
+        f"One typical trial, as if lit by a strobe at each bin; only the dots were measured.{key} "
+        f"{_each(weights.group, reading, 'Nothing predicts {}, so there is nothing to mark.')}{guess}"
     )
 
 
@@ -118,6 +120,7 @@ def stability(weights: Weights) -> str:
 
     return (
         "Agreement between fits to two separate halves of a session's trials: 1 is the same answer, and 0 is chance. "
+        "The fit to all trials is steadier than these halves. "
         + _each(weights.group, reading, "Nothing predicts {}, so there is no answer to agree on.")
     )
 

@@ -2,6 +2,7 @@
 
 import xarray as xr
 
+from motorskill.recordings.trials import ANGLES, MARKERS
 from motorskill.relevance.design import Design
 from motorskill.relevance.group import Group
 from motorskill.report.words import fixed, number, p_value, percent
@@ -9,14 +10,15 @@ from motorskill.report.words import fixed, number, p_value, percent
 
 def normalized(design: Design) -> bool:
     """Whether time runs in percent between two events."""
-    return design.settings.start is not None
+    return design.data.motion["time"].attrs["units"] == "%"
 
 
 def event(design: Design) -> str:
-    """What to call the end of the window: its own name, if that reads as a word."""
+    """What to call the end of the window: what its rule detects, or its own name if that reads as a word."""
     end = design.settings.end
-    named = isinstance(end, str) and end.isalpha() and end.casefold() not in {"event", "end", "time"}
-    return str(end) if named else "the event"
+    if not isinstance(end, str):
+        return "release" if end.separate else "lift-off" if end.rise else "the event"
+    return end if end.isalpha() and end.casefold() not in {"event", "end", "time"} else "the event"
 
 
 def time_scale(design: Design) -> tuple[float, str]:
@@ -49,20 +51,25 @@ def moment(design: Design, bin: int) -> str:
     return f"{-start:g} to {-end:g}{unit} before {event(design)}"
 
 
+def part(marker: str, quantity: str) -> str:
+    """A marker, channel or angle by name. An angle says that it is one, as it may be named like a marker."""
+    return f"{marker} angle" if quantity in ANGLES and "angle" not in marker.casefold() else marker
+
+
 def label(feature: xr.Dataset | xr.DataArray) -> str:
     """A feature's short name: "Thumb, x velocity"."""
     marker, axis, quantity = (feature[name].item() for name in ("marker", "axis", "quantity"))
-    kind = {"signal": "", "signal rate": "rate"}.get(quantity, quantity)
-    return ", ".join(filter(None, [marker, f"{axis} {kind}".strip()]))
+    kind = quantity if quantity in MARKERS else "" if quantity in ("angle", "signal") else "rate"
+    return ", ".join(filter(None, [part(marker, quantity), f"{axis} {kind}".strip()]))
 
 
-def action(design: Design, feature: xr.Dataset, sign: float) -> str:
-    """A feature above (sign > 0) or below its usual value: "Thumb moves more towards +x"."""
-    marker, axis, quantity = (feature[name].item() for name in ("marker", "axis", "quantity"))
-    if quantity not in ("position", "velocity"):
-        name = f"{marker} ({axis})" if axis else marker
-        subject = {"angle": "the angle {}", "signal": "{}"}.get(quantity, "the rate of change of {}")
-        return f"{subject.format(name)} is {'higher' if sign > 0 else 'lower'}"
+def action(design: Design, feature: xr.Dataset) -> str:
+    """The change in a feature that goes with a larger outcome: "Thumb moves more towards +x"."""
+    marker, axis, quantity, sign = (feature[name].item() for name in ("marker", "axis", "quantity", "link"))
+    if quantity not in MARKERS:
+        name = "the " * (quantity in ANGLES) + part(marker, quantity) + f" ({axis})" * bool(axis)
+        subject = name if quantity in ("angle", "signal") else f"the rate of change of {name}"
+        return f"{subject} is {'higher' if sign > 0 else 'lower'}"
     up = design.data.up or ""
     relative = f", relative to {design.settings.origin}" if design.settings.origin else ""
     if up.endswith(axis):
@@ -74,6 +81,18 @@ def action(design: Design, feature: xr.Dataset, sign: float) -> str:
         return f"{marker} {ways[quantity][int(rises)]}{relative}"
     verb = "is further" if quantity == "position" else "moves more"
     return f"{marker} {verb} towards {'+' if sign > 0 else '−'}{axis}{relative}"
+
+
+def effect(design: Design, outcome: str) -> str:
+    return f"{outcome} is {'more often yes' if outcome in design.data.binary else 'larger'}"
+
+
+def brief_score(group: Group, outcome: str) -> str:
+    """The best bin's score as one number."""
+    best = group.at(outcome)
+    return (
+        f"AUC = {fixed(best['auc'])}" if outcome in group.design.data.binary else f"R² = {fixed(best['r2'])}"
+    )
 
 
 def score(group: Group, outcome: str) -> str:

@@ -11,9 +11,11 @@ from motorskill.relevance.text import phrases
 from motorskill.relevance.weights import Weights
 from motorskill.relevance.wild import wild_outcomes
 from motorskill.report.words import fixed, number, p_value
+from motorskill.stats.group import FEW_PEOPLE
 
 SMALL_R2 = 0.1  # Below this, a real link is still of little use for prediction.
 CLOSE = 0.8  # A marker with this share of the leader's link cannot be told from it.
+MAX_NAMED = 4
 STABLE = 0.5  # The cosine between two halves' patterns, from which the body part is named without a caution.
 
 
@@ -21,30 +23,38 @@ def findings(weights: Weights) -> list[str]:
     """The main finding, then each outcome's, then what to bear in mind."""
     group = weights.group
     verdicts = sorted(group.verdicts.values(), key=lambda verdict: not verdict.bins)
-    found = [_headline(group)] if len(verdicts) > 1 else []
+    found = [_headline(weights)] if len(verdicts) > 1 or verdicts[0].kind == "predicted" else []
     for verdict in verdicts:
         if verdict.bins:
-            found += [_predicted(group, verdict), body_part(weights, verdict.outcome)]
+            found += [_predicted(group, verdict), _body_part(weights, verdict.outcome)]
         else:
             found.append(_not_predicted(group, verdict))
-    return [*found, _published(group), _slips(group.design), *group.design.data.quality.warnings, _basis(group)]
+    return [
+        *found,
+        _published(group),
+        _slips(group.design),
+        *group.design.data.quality.warnings,
+        _basis(group),
+    ]
 
 
-def _headline(group: Group) -> str:
+def _headline(weights: Weights) -> str:
+    group = weights.group
+
     def named(*kinds: str) -> list[str]:
         return [name for name, verdict in group.verdicts.items() if verdict.kind in kinds]
 
     def scored(kind: str) -> str:
-        binary = group.design.data.binary
-        return listing(
-            f"{name} (AUC = {fixed(group.at(name)['auc'])})"
-            if name in binary
-            else f"{name} (R² = {fixed(group.at(name)['r2'])})"
-            for name in named(kind)
-        )
+        return listing(f"{name} ({phrases.brief_score(group, name)})" for name in named(kind))
 
+    leaders = [_leaders(weights, name) for name in named("predicted")]
+    clear = (
+        all(_stable(weights, name) for name in named("predicted")) and weights.by_marker().sizes["marker"] > 1
+    )
+    parts = list(dict.fromkeys(part for names in leaders for part in names))
+    through = f", most clearly through {listing(parts)}" if clear and 0 < len(parts) <= MAX_NAMED else ""
     clauses = {
-        "The motion predicts {}.": scored("predicted"),
+        "The motion predicts {}.": scored("predicted") + through,
         "The motion may predict {}.": scored("tentative"),
         "Nothing predicts {}.": listing(named("none", "weak"), last="or"),
         "Nothing but slow drift predicts {}.": listing(named("drift"), last="or"),
@@ -54,11 +64,11 @@ def _headline(group: Group) -> str:
 
 def _predicted(group: Group, verdict: Verdict) -> str:
     design, outcome, best = group.design, verdict.outcome, group.at(verdict.outcome)
-    verb = "may predict" if verdict.kind == "tentative" else "predicts"
-    manner = " weakly" if best["r2"] < SMALL_R2 else ""
-    subject = f"yes or no for {outcome}" if outcome in design.data.binary else outcome
+    subject = f"Whether {outcome} is yes or no" if outcome in design.data.binary else f"The outcome {outcome}"
+    verb = "may be" if verdict.kind == "tentative" else "is"
+    manner = "predicted, but only weakly, and best" if best["r2"] < SMALL_R2 else "predicted best"
     sentences = [
-        f"The motion {verb} {subject}{manner}, best {phrases.moment(design, verdict.best)} "
+        f"{subject} {verb} {manner} {phrases.moment(design, verdict.best)} "
         f"({phrases.score(group, outcome)}; {phrases.evidence(group, outcome)}).",
         _earliest(group, verdict),
         _who(verdict),
@@ -98,27 +108,43 @@ def _who(verdict: Verdict) -> str:
     return f"It shows in {showing} of {everyone} people."
 
 
-def body_part(weights: Weights, outcome: str) -> str:
+def _leaders(weights: Weights, outcome: str) -> list[str]:
+    """The part most closely tied to an outcome, then those that cannot be told from it."""
+    ranked = weights.at_best(outcome)
+    size = np.abs(ranked["link"].values)
+    parts = map(phrases.part, ranked["marker"].values, ranked["quantity"].values)
+    return list(
+        dict.fromkeys(part for part, close in zip(parts, size >= CLOSE * size[0], strict=True) if close)
+    )
+
+
+def _stable(weights: Weights, outcome: str) -> bool:
+    """Whether halves of a session agree on the pattern, or else enough people agree on its leading feature."""
+    top = weights.at_best(outcome).isel(feature=0)
+    shared = (
+        weights.group.verdicts[outcome].n_people >= FEW_PEOPLE and abs(top["link"]) > 2 * top["link_margin"]
+    )
+    return bool(top["pattern_stability"] >= STABLE or shared)
+
+
+def _body_part(weights: Weights, outcome: str) -> str:
     """The feature most closely tied to a predicted outcome, its direction, and how far to trust that."""
     design, verdict = weights.group.design, weights.group.verdicts[outcome]
-    ranked = weights.at_best(outcome)
-    top = ranked.isel(feature=0)
-    link, leader = top["link"].item(), top["marker"].item()
-    effect = "is more often yes" if outcome in design.data.binary else "is larger"
+    top = weights.at_best(outcome).isel(feature=0)
+    leader, *rivals = _leaders(weights, outcome)
     sentences = [
-        f"{leader} matters most for {outcome}: {outcome} {effect} when {phrases.action(design, top, link)}, "
-        f"{phrases.moment(design, verdict.best)}."
+        f"The closest link to {outcome} is {leader}: {phrases.effect(design, outcome)} when "
+        f"{phrases.action(design, top)}."
     ]
-    close = ranked["marker"].values[np.abs(ranked["link"].values) >= CLOSE * abs(link)]
-    if rivals := [name for name in dict.fromkeys(close.tolist()) if name != leader]:
+    if rivals:
         sentences.append(
-            f"{listing(rivals, limit=4)} {'is' if len(rivals) == 1 else 'are'} nearly as closely tied to it."
+            f"{listing(rivals, limit=MAX_NAMED)} {'is' if len(rivals) == 1 else 'are'} nearly as close."
         )
     if verdict.n_people > 1:
         own = weights.sessions["link"].sel(outcome=outcome, bin=verdict.best, feature=top["feature"])
-        agree = int(np.sum(stats.person_means(own, design.participants)[1] * link > 0))
+        agree = int(np.sum(stats.person_means(own, design.participants)[1] * top["link"].item() > 0))
         sentences.append(f"The direction is the same in {agree} of {verdict.n_people} people.")
-    if top["pattern_stability"] < STABLE:
+    if not _stable(weights, outcome):
         sentences.append(
             "Two halves of the trials disagree on this pattern, so treat the body part as a guess."
         )
@@ -139,7 +165,8 @@ def _not_predicted(group: Group, verdict: Verdict) -> str:
             f"({phrases.evidence(group, outcome)}), but too little to beat guessing the mean ({score})."
         )
     else:
-        sentence = f"Nothing predicts {outcome}: even the best bin is no better than chance ({score}; {p})."
+        smallest = p_value(group.bins["p"].sel(outcome=outcome).min().item())
+        sentence = f"Nothing predicts {outcome}: no bin is reliably better than chance (highest {score}; smallest {smallest})."
     if verdict.standouts and verdict.n_people > 1:
         sentence += (
             f" That is the group's result; {outcome} is predicted in {listing(verdict.standouts)} alone."

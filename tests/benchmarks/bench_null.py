@@ -1,0 +1,28 @@
+"""False findings and power of the relevance test, with the options that a study uses."""
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from tests.benchmarks.measure import Row
+from tests.stats.sessions import NULLS, p_by_bin, session
+
+SESSIONS = 1000
+PERMUTATIONS = 39  # The test is as exact with few shuffles as with many, and only a little less powerful.
+SIZE = f"{SESSIONS:,} sessions of 100 trials × 12 bins × 240 features"
+
+
+def p_values(kind, seed):
+    return p_by_bin(*session(kind, seed), seed=seed, n_permutations=PERMUTATIONS)
+
+
+def findings(kind):
+    """(sessions, bins): whether p ≤ 0.05."""
+    return np.array(Parallel(n_jobs=-1)(delayed(p_values)(kind, seed) for seed in range(SESSIONS))) <= 0.05
+
+
+def run():
+    for kind in NULLS:
+        share = findings(kind).any(axis=1).mean()
+        yield Row(f"Relevance, any false finding under {kind}: {SIZE}", f"{share:.1%}", "≤ 8%", share <= 0.08)
+    power = findings("linked")[:, -1].mean()
+    yield Row(f"Relevance, power for a bin that explains 30%: {SIZE}", f"{power:.1%}", "≥ 90%", power >= 0.9)
