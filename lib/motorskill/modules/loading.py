@@ -10,7 +10,7 @@ from motorskill.io.names import find
 from motorskill.io.recording import Recording
 from motorskill.modules.settings import Settings
 from motorskill.recordings.load import MIN_TRIALS, load_trials
-from motorskill.recordings.trials import IDENTITY, SESSION, Trials
+from motorskill.recordings.trials import IDENTITY, MARKERS, SESSION, Trials
 
 BLOCK = [*SESSION, "condition"]
 
@@ -20,14 +20,18 @@ def load(
 ) -> Trials:
     """As `recordings.load_trials`, with the perturbation. A condition too short for a model is dropped."""
     markers = settings.analysed_markers  # Markers that no result needs must cost no trial.
-    if settings.parabola and markers is not None and find(settings.parabola, markers) is None:
-        markers = [*markers, settings.parabola]
+    only_for_parabola = settings.parabola and markers is not None and find(settings.parabola, markers) is None
     data = load_trials(
-        settings.model_copy(update={"markers": markers}),
+        settings.model_copy(
+            update={"markers": [*(markers or []), settings.parabola] if only_for_parabola else markers}
+        ),
         columns=[settings.perturbation] if settings.perturbation else [],
         table=table,
         recordings=recordings,
     )
+    if only_for_parabola:
+        extra = (data.motion["marker"] == settings.parabola) & data.motion["quantity"].isin(MARKERS)
+        data = replace(data, motion=data.motion.isel(feature=~extra.values))
     return _warn_of_blanks(_without_short_conditions(data, settings), settings)
 
 

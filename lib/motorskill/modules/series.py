@@ -31,11 +31,8 @@ class Series:
 
 
 def select_series(data: Trials, settings: Settings) -> Series:
-    """Angles, channels and the positions of the markers asked for. Rates of change add nothing to these."""
+    """Angles, channels and marker positions. Rates of change add nothing to these."""
     motion = data.features("angle", "signal", "position")
-    if (markers := settings.analysed_markers) is not None:
-        wanted = np.array([find(name, markers) is not None for name in motion["marker"].values])
-        motion = motion.isel(feature=wanted | (motion["quantity"].values != "position"))
     _check_size(motion.sizes["feature"], motion.sizes["time"], settings)
     names = zip(motion["marker"].values, motion["axis"].values, strict=True)
     return Series(

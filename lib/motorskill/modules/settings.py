@@ -22,7 +22,7 @@ class Settings(MotionSettings):
 
     perturbation: str | None = None
     n_modules: int = Field(default=2, ge=1, le=6)
-    resamples: int = Field(default=200, ge=40, le=10_000)  # With fewer, a 95% interval has no ends.
+    resamples: int = Field(default=200, ge=40, le=2000)  # With fewer, a 95% interval has no ends.
     parabola: str | None = None
 
     @model_validator(mode="after")

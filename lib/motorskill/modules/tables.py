@@ -97,6 +97,7 @@ def explained(models: Models, task: list[Modules], motion: list[MotionModules]) 
         return {
             "module": _numbers(modules),
             "strength": modules.strength,
+            "contribution_sd": added.std(axis=0),
             "prediction": decomposition.prediction_explained(added),
             "motion": decomposition.motion_explained(modules, model.motion).cumsum(),
             "motion_by_spatial": np.sort(own.spatial.share)[::-1].cumsum(),

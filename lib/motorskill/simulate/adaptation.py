@@ -22,7 +22,7 @@ EFFORTS = np.linspace(-2, 2.5, 19)  # The efforts whose heights a person knows f
 DEPTH_PER_EFFORT = np.array([0.1, 0.2, 0.2, 0.2])  # Toe, ankle, knee and hip, as shares of their range.
 HASTE_PER_EFFORT = 0.07  # As a share of the push's duration.
 
-DAY_SD = 0.05  # Of each joint's range and of the tempo, from one day to the next.
+DAY_SD = 0.05  # Of each joint's range and tempo, from one day to the next.
 AIM_SD = 3.5  # % of the best jump.
 DEPTH_SD = 0.015  # Of each joint's range, from one trial to the next.
 DELAY_SD = 0.0005  # Seconds.
@@ -76,12 +76,12 @@ def simulate_session(
     def jumps(depth: np.ndarray, duration: np.ndarray, delay: np.ndarray) -> jumper.Jumps:
         return jumper.jump(jumper.joint_angles(depth, duration, delay), stature=person.stature)
 
-    percent = learner.TRAINED / jumps(person.depth[None], np.ones(1), np.zeros((1, 4))).height[0]
-    habit, tempo = person.depth + rng.normal(0, DAY_SD, 4), rng.normal(1, DAY_SD)
+    percent = learner.TRAINED / jumps(person.depth[None], np.ones((1, 4)), np.zeros((1, 4))).height[0]
+    habit, tempo = person.depth + rng.normal(0, DAY_SD, 4), rng.normal(1, DAY_SD, 4)
 
     def perform(effort: np.ndarray, slips: np.ndarray, delay: np.ndarray) -> jumper.Jumps:
         depth = (habit + effort[:, None] * person.depth_per_effort + slips) * [1, 1, 1 + knee_change, 1]
-        return jumps(depth, tempo - HASTE_PER_EFFORT * effort, delay)
+        return jumps(depth, tempo - HASTE_PER_EFFORT * effort[:, None], delay)
 
     practised = percent * perform(EFFORTS, *np.zeros((2, len(EFFORTS), 4))).height
     slips, delay = rng.normal(0, DEPTH_SD, (n_trials, 4)), rng.normal(0, DELAY_SD, (n_trials, 4))

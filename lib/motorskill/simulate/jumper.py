@@ -24,6 +24,7 @@ SQUAT = np.radians([0.0, 28.0, 85.0, 90.0])
 EXTENDED = np.radians([50.0, -48.0, 4.0, 6.0])
 PUSH = np.array([0.36, 0.36, 0.44, 0.48])
 DIP = 0.55  # Seconds.
+BOTTOM = 0.55  # The share of the push that is left when the dip ends: the two overlap.
 CROSSED_ARMS = {"Shoulder": 0.3, "Shoulder.twist": 1.2, "Elbow": 2.2}
 
 
@@ -44,11 +45,11 @@ class Jumps:
 def joint_angles(depth: np.ndarray, duration: np.ndarray, delay: np.ndarray) -> np.ndarray:
     """Flexion (trial, joint, time) in radians.
 
-    `depth` (trial, joint) scales each joint's range, `duration` (trial,) the time that the push takes, and
-    `delay` (trial, joint) puts off a joint's extension, in seconds.
+    The arguments are (trial, joint). `depth` scales a joint's range, `duration` scales the time that its
+    extension takes, and `delay` puts that off, in seconds.
     """
-    push = (PUSH * duration[:, None])[..., None]
-    bottom = -push.max(axis=1, keepdims=True)
+    push = (PUSH * duration)[..., None]
+    bottom = -BOTTOM * push.max(axis=1, keepdims=True)
     # Squaring the clock puts a joint's peak speed late, shortly before take-off, as in a real jump.
     extension = ease(np.clip(1 + (TIME - delay[..., None]) / push, 0, 1) ** 2, 0, 1)
     squat = (depth * SQUAT)[..., None]

@@ -10,7 +10,7 @@ from motorskill.modules.plots import marks
 from motorskill.modules.validation import LEVEL
 from motorskill.report import theme, words
 
-SHOWN_MEASURES = 4
+SHOWN_MEASURES = 2  # Of each kind.
 LINES = ("-", ":", "--", "-.", (0, (5, 3)), (0, (1, 3)))
 
 
@@ -57,8 +57,8 @@ def _correlations(axes: Axes, adaptation: pd.DataFrame, tests: pd.DataFrame, sha
 
 @theme.themed
 def comparison(compared: pd.DataFrame, tests: pd.DataFrame) -> Figure:
-    """Each person's values across conditions, for the measures that differ most."""
-    strongest = tests.nsmallest(SHOWN_MEASURES, "p")
+    """Each person's values across conditions, for the measures of each kind that differ most."""
+    strongest = tests.sort_values(["kind", "p"], ascending=[False, True]).groupby("kind").head(SHOWN_MEASURES)
     figure, stacks = marks.panels(len(strongest), rows_each=[2.7])
     for (axes,), (_, test) in zip(stacks, strongest.iterrows(), strict=True):
         rows = compared[(compared[MEASURE] == test[MEASURE]).all(axis=1)]

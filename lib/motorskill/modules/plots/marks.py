@@ -1,7 +1,7 @@
 """What the figures share: a colour for each condition, bands, dots and panels."""
 
 import math
-import textwrap
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -82,7 +82,13 @@ def name_ticks(axes: Axes, names: Sequence[str], *, room: int) -> None:
 
 
 def wrapped(title: str, width: int = 26) -> str:
-    return textwrap.fill(title, width)
+    """A title in lines of about `width` letters, broken between words, also those of LeftKnee_angle."""
+    lines = [""]
+    for word in re.split(r"(?<=[ _])|(?<=[a-z])(?=[A-Z])", title):
+        if lines[-1] and len(lines[-1] + word.rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return "\n".join(line.rstrip() for line in lines)
 
 
 def time_label(series: Series) -> str:

@@ -69,7 +69,7 @@ def _spatial(axes: Axes, module: pd.DataFrame) -> None:
         axes.plot(summary["mean"], places, "o", color=shade, markeredgecolor="white")
     axes.axvline(0, color=theme.GREY, linewidth=0.6, zorder=0)
     axes.set_yticks(range(len(joints)), joints)
-    axes.set(xlim=(-1.05, 1.05), ylim=(len(joints) - 0.5, -0.5))
+    axes.set(xlim=(-1.05, 1.05), xticks=[-1, -0.5, 0, 0.5, 1], ylim=(len(joints) - 0.5, -0.5))
 
 
 def _summary(rows: pd.DataFrame, along: str) -> pd.DataFrame:
@@ -89,7 +89,7 @@ def stability(table: pd.DataFrame) -> Figure:
     medians = shown.groupby("module")["cosine"].median()
     marks.bars(axes, medians.index, medians)
     axes.axhline(STABLE_COSINE, color=theme.GREY, linestyle="--", linewidth=0.8)
-    axes.set(xlabel="Module", ylabel="Cosine with resampled copies", xticks=medians.index)
+    axes.set(xlabel="Module", ylabel="Cosine with its copies", xticks=medians.index)
     axes.set_ylim(min(0, shown["cosine"].min() - 0.03), 1.03)
     marks.legend(figure, shown)
     return figure

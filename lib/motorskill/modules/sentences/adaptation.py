@@ -10,7 +10,7 @@ from motorskill.modules.validation import LEVEL
 from motorskill.report.words import fixed, number, p_value
 
 END = 0.25  # The share of a condition's trials that stands for its start, and for its end.
-NAMED_CHANGES = 2
+SLIGHT = 0.02  # In a unit vector. Motion-relevant modules are so precise that less can be significant.
 
 
 def learning(predictions: pd.DataFrame) -> str:
@@ -69,22 +69,26 @@ def comparison(tests: pd.DataFrame, pairs: pd.DataFrame, *, published: bool = Fa
                 f"No {kind}-relevant module is shown to differ between conditions{_uncorrected(rows)}."
             )
             continue
-        changes = [_change(test, pairs) for _, test in found.head(NAMED_CHANGES).iterrows()]
         sentences.append(
-            f"The {kind}-relevant modules differ between conditions in {len(found)} of {count(len(rows), 'measure')}"
-            f", {'without' if published else 'after'} correction. {' '.join(changes)}"
+            f"The {kind}-relevant modules differ between conditions in {len(found)} of "
+            f"{count(len(rows), 'measure')}, {'without' if published else 'after'} correction. "
+            f"{_clearest(found.iloc[0], pairs)}"
         )
     return sentences
 
 
-def _change(test: pd.Series, pairs: pd.DataFrame) -> str:
+def _clearest(test: pd.Series, pairs: pd.DataFrame) -> str:
     own = pairs[(pairs[MEASURE] == test[MEASURE]).all(axis=1)]
     widest = own.loc[own["d"].abs().idxmax()]
     what = f"loading of {test['measure']}" if test["part"] == "spatial" else f"{test['measure']} phase"
     owner = f" of {test['outcome']}" if test["outcome"] else ""
+    slight = abs(widest["difference"]) < SLIGHT
+    means = (
+        fixed(widest[f"mean_{end}"], 4 if slight else 2) + _within(widest[end]) for end in ("first", "second")
+    )
     return (
-        f"In module {test['module']}{owner}, the {what} is {fixed(widest['mean_first'], 3)}{_within(widest['first'])} "
-        f"and {fixed(widest['mean_second'], 3)}{_within(widest['second'])} (partial η² = {fixed(test['partial_eta2'])}, "
+        f"The clearest is the {what} in module {test['module']}{owner}: {listing(means)}"
+        f"{', a slight change' if slight else ''} (partial η² = {fixed(test['partial_eta2'])}, "
         f"{p_value(test['p'])}, corrected {p_value(test['p_corrected'])})."
     )
 
@@ -111,4 +115,9 @@ def variability(tests: pd.DataFrame) -> str:
     return (
         f"Along the direction that changes {test['outcome']}, trials have {number(test['ratio'], 2)} times the "
         f"variance that they have along a direction that does not{tested}."
+        + (
+            " That is no sign that people hold down the variability that matters."
+            if test["ratio"] >= 1
+            else ""
+        )
     )

@@ -1,5 +1,6 @@
 """What was modelled, and whether the models predict."""
 
+import itertools
 from collections.abc import Iterable
 
 import numpy as np
@@ -70,13 +71,17 @@ def cautions(models: Models, scores: pd.DataFrame) -> list[str]:
     said = []
     if models.skipped:
         said.append(
-            f"No model was fitted where the outcome or the motion never varies: {_named(models.skipped)}."
+            f"No model was fitted where the outcome or the motion never varies: {_named(models.skipped, scores)}."
         )
     if len(bad := scores[~scores["interpretable"]]):
-        fate = "The published protocol keeps them in" if bad["used"].any() else "They are left out of"
+        fate = (
+            "The published protocol keeps such modules in"
+            if bad["used"].any()
+            else "Such modules are left out of"
+        )
         said.append(
             f"A model that does not predict still has modules, but they are noise. That holds for "
-            f"{_named(bad[[*BLOCK, 'outcome']].to_numpy())}. {fate} the figures and tests of task-relevant "
+            f"{_named(bad[[*BLOCK, 'outcome']].to_numpy(), scores)}. {fate} the figures and tests of task-relevant "
             "modules below. The saved tables list them as not interpretable."
         )
     if limited := np.count_nonzero(scores["n_limited"]):
@@ -87,6 +92,8 @@ def cautions(models: Models, scores: pd.DataFrame) -> list[str]:
     return said
 
 
-def _named(keys: Iterable[Iterable[str]]) -> str:
-    names = [(outcome, ", ".join(filter(None, block))) for *block, outcome in keys]
-    return listing((f"{outcome} ({block})" for outcome, block in names), limit=6)
+def _named(keys: Iterable[Iterable[str]], scores: pd.DataFrame) -> str:
+    """Models by their outcome, and by whichever of participant, session and condition tells them apart."""
+    varies = (scores[BLOCK].nunique() > 1).to_numpy()
+    names = [(outcome, ", ".join(itertools.compress(block, varies))) for *block, outcome in keys]
+    return listing((f"{outcome} ({block})" if block else outcome for outcome, block in names), limit=6)

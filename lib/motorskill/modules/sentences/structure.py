@@ -5,12 +5,15 @@ import pandas as pd
 
 from motorskill.errors import count, listing
 from motorskill.modules.averages import over_people
-from motorskill.modules.groups import PHASES, phases
+from motorskill.modules.groups import phases
 from motorskill.modules.series import Series
 from motorskill.modules.tables import STABLE_COSINE
 from motorskill.report.words import fixed, percent
 
-NAMED_JOINTS = 3
+NAMED_JOINTS = 4
+LEADING = 0.6  # A joint is named if its loading is this share of the largest.
+PEAKED = 1.5  # A phase is named if it holds this many times its share of a temporal module.
+AGREEMENT = 0.7  # What must be left after averaging, for a mean to stand for its parts.
 MOST = 0.9  # The share of a whole that counts as most of it.
 
 
@@ -22,33 +25,45 @@ def relevance(weights: pd.DataFrame, series: Series) -> str:
     """Where W is largest."""
     mean = over_people(weights, ["joint", "time"], "relevance")
     top = mean.loc[mean["mean"].abs().idxmax()]
-    when = (
-        f"{-1000 * top['time']:z.0f} ms before the event"
-        if series.time_unit == "s"
-        else f"{top['time']:.0f}%"
-    )
+    when = f"at {top['time']:.0f}% of the window"
+    if series.time_unit == "s":
+        when = (
+            f"{-1000 * top['time']:.0f} ms before the event"
+            if top["time"] < series.time[-1]
+            else "at the event"
+        )
     return (
-        f"The weights W for {weights['outcome'].iloc[0]}, which the modules take apart. Red raises the outcome "
-        f"and blue lowers it. The largest is on {top['joint']}, at {when}."
+        f"The weights W for {weights['outcome'].iloc[0]}, which the modules take apart. Red raises the prediction "
+        f"and blue lowers it. The largest is on {top['joint']}, {when}."
     )
 
 
 def loadings(spatial: pd.DataFrame, temporal: pd.DataFrame) -> str:
     """The joints and the phase of the first module, task-relevant or motion-relevant."""
     joints = _mean(spatial[spatial["module"] == 1], "joint", "loading")
-    sizes = joints.abs().nlargest(NAMED_JOINTS)
-    named = [f"{joint} ({fixed(joints[joint])})" for joint in sizes.index[sizes >= sizes.iloc[0] / 2]]
     course = _mean(temporal[temporal["module"] == 1], "time", "loading")
-    power = (course**2).groupby(phases(course.index)).mean()
-    when = f"is strongest in the {power.idxmax()} third of the window"
-    if power.max() < 1.25 * power.sum() / len(PHASES):
-        when = "is spread over the whole window"
-    which = (
-        f"task-relevant module of {spatial['outcome'].iloc[0]}"
-        if "outcome" in spatial
-        else "motion-relevant module"
-    )
-    return f"The first {which} loads most on {listing(named)}, and {when}."
+    sizes = joints.abs().nlargest(NAMED_JOINTS)
+    leading = sizes.index[sizes >= LEADING * sizes.iloc[0]]
+    named = listing(f"{joint} ({fixed(joints[joint])})" for joint in leading)
+    phase = phases(course.index)
+    power = (course**2).groupby(phase).mean()
+    if power.max() > PEAKED * power.mean():
+        when, course = (
+            f"is strongest in the {power.idxmax()} third of the window",
+            course[phase == power.idxmax()],
+        )
+    else:
+        when = "is spread over the window"
+    if "outcome" not in spatial:
+        return f"The first motion-relevant module loads most on {named}, and {when}."
+    outcome = spatial["outcome"].iloc[0]
+    sentence = f"The first task-relevant module of {outcome} loads most on {named}, and {when}."
+    if np.linalg.norm(joints) < AGREEMENT:
+        return f"{sentence} These are means of modules that differ much, so look at each person."
+    if abs(course.sum()) < AGREEMENT * course.abs().sum():
+        return sentence
+    direction = "larger" if joints[leading[0]] * course.sum() > 0 else "smaller"
+    return f"{sentence} There, a {direction} value of {leading[0]} predicts a larger {outcome}."
 
 
 def stability(table: pd.DataFrame) -> str:
@@ -75,15 +90,15 @@ def explained(table: pd.DataFrame) -> str:
     prediction = _mean(table, "module", "prediction")
     first = table[table["module"] == 1]
     motion, by_spatial = (_mean(first, "module", column)[1] for column in ("motion", "motion_by_spatial"))
-    gains = prediction.diff().fillna(prediction)
+    largest = _mean(table, "module", "contribution_sd").idxmax()
     sentence = (
         f"The first task-relevant module carries {percent(max(prediction[1], 0))} of the prediction of "
         f"{table['outcome'].iloc[0]} and {percent(motion)} of the motion; the first motion-relevant spatial "
         f"module carries {percent(by_spatial)} of the motion."
     )
-    if gains.idxmax() != 1:
+    if largest != 1:
         sentence += (
-            f" Module {gains.idxmax()} adds more to the prediction, so do not read the first alone: a module can "
+            f" Module {largest} moves the prediction more, so do not read the first alone: a module can "
             "have large weights where the movement varies little."
         )
     return sentence

@@ -10,10 +10,11 @@ from motorskill.modules.sentences.adaptation import adaptation
 from motorskill.modules.sentences.prediction import parabola, prediction
 from motorskill.modules.sentences.structure import explained, loadings, stability
 from motorskill.modules.settings import Settings
+from motorskill.report.words import p_value
 
 COLUMN_NAMES = {
     "n_trials": "Trials",
-    "n_limited": "With a value limited",
+    "n_limited": "Limited",
     "n_participants": "People",
     "alpha": "Penalty",
     "r2": "R²",
@@ -34,6 +35,10 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     """A table as a report shows it: with readable column names, and without columns that hold nothing."""
     shown = table.drop(columns=SAVED_ONLY, errors="ignore")
     shown = shown.loc[:, (shown.notna() & shown.astype(object).ne("")).any()]
+    for name in shown.columns.intersection(["p", "p_corrected"]):
+        shown[name] = shown[name].map(
+            lambda p: p_value(p).removeprefix("p ").lstrip("= "), na_action="ignore"
+        )
     return shown.rename(columns=lambda name: COLUMN_NAMES.get(name, name.capitalize()))
 
 
@@ -45,11 +50,13 @@ def findings(
     adaptation_tests: pd.DataFrame,
 ) -> list[str]:
     """For the whole study: whether each outcome is predicted, then the modules of those that are."""
-    sentences = [prediction(rows) for _, rows in averages.by_outcome(scores)]
+    interpretable_first = scores.sort_values("interpretable", ascending=False, kind="stable")
+    sentences = [prediction(rows) for _, rows in averages.by_outcome(interpretable_first)]
     tables = (scores[scores["interpretable"]], *task_loadings, stable, shares, adaptation_tests)
     for _, own_scores, spatial, temporal, cosines, own_shares, tests in averages.used_by_outcome(*tables):
         sentences += [
-            f"{loadings(spatial, temporal)} {stability(cosines)}",
+            loadings(spatial, temporal),
+            stability(cosines),
             explained(own_shares),
             adaptation(tests),
             parabola(own_scores),
