@@ -69,5 +69,5 @@ class Candidates:
 
 def _colour_scale(colour: np.ndarray) -> np.ndarray:
     """Logarithms make differences the same in any light, and brightness is made to count for little."""
-    logs = np.log(colour + 0.15 * colour.max(axis=-1, keepdims=True) + 4)
-    return 2 * (logs - 0.65 * logs.mean(axis=-1, keepdims=True))
+    logs = np.log(colour + 0.35 * colour.max(axis=-1, keepdims=True) + 4)
+    return 2.6 * (logs - 0.65 * logs.mean(axis=-1, keepdims=True))

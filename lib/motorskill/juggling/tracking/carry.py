@@ -9,11 +9,17 @@ import numpy as np
 from motorskill.juggling.tracking.candidates import Candidates
 from motorskill.juggling.tracking.throws import Throw
 
-SCOOP = 0.15  # Flight times that a hand takes to speed a ball up or slow it down.
+# Flight times that a hand may take to speed a ball up or slow it down. The best supported is used.
+SCOOPS = (0.2, 0.1, 0.3)
 GIVE = 0.4  # The share of its speed that a ball keeps when caught.
 SMOOTHING = 0.05  # Flight times.
-REACHES = (4.0, 2.5, 1.5)  # Radii within which candidates pull on the path, in each round.
+REACHES = (3.0, 2.0)  # Radii within which candidates pull on the path, in each round.
+HAND = 0.1  # How much a candidate of another colour counts: it may be the hand around the ball.
+TINT = 1.0  # A squared colour distance, wide because fingers mix their colour in.
+STIFFNESS = 0.15  # The pull below which the plain scoop prevails.
 LONGEST = 3.0  # Flight times, before a first throw or after a last catch, for which it is followed.
+
+End = tuple[Throw, int]  # A throw, and which end of it: its release (0) or its catch (-1).
 
 
 def ball_paths(run: list[Throw], found: Candidates, frames: slice) -> np.ndarray:
@@ -27,48 +33,44 @@ def ball_paths(run: list[Throw], found: Candidates, frames: slice) -> np.ndarray
     for ball in range(paths.shape[1]):
         own = [throw for throw in run if throw.ball == ball + 1]
         for caught, thrown in zip([None, *own], [*own, None], strict=True):
-            if caught and not caught.caught:
-                continue
-            span = slice(
-                *np.searchsorted(
-                    time, [caught.end if caught else -np.inf, thrown.start if thrown else np.inf]
-                )
-            )
-            if span.stop > span.start:
-                paths[span, ball] = _carry(
-                    caught, thrown, found, np.arange(span.start, span.stop) + frames.start, aloft[span]
-                )
+            ends = [(throw, end) for throw, end in [(caught, -1), (thrown, 0)] if throw]
+            times = [caught.end if caught else -np.inf, thrown.start if thrown else np.inf]
+            held = np.arange(*np.searchsorted(time, times))
+            if ends and len(held) and (caught is None or caught.caught):
+                paths[held, ball] = _carry(ends, found, held + frames.start, aloft[held])
     return np.where(np.isnan(aloft), paths, aloft)
 
 
-def _carry(
-    caught: Throw | None, thrown: Throw | None, found: Candidates, frames: np.ndarray, aloft: np.ndarray
-) -> np.ndarray:
-    ends = [(throw, end) for throw, end in [(caught, -1), (thrown, 0)] if throw]
-    time, like = found.time[frames], ends[0][0]
+def _carry(ends: list[End], found: Candidates, frames: np.ndarray, aloft: np.ndarray) -> np.ndarray:
+    """The path (frame, 2) between a catch and a throw, or on one side of either."""
+    like, time = ends[0][0], found.time[frames]
     flight_time = like.end - like.start
-    fixed = np.array([throw.times[end] for throw, end in ends])
-    path = _scoop(time, ends, flight_time)
-    near = np.abs(time[:, None] - fixed).min(axis=1) < LONGEST * flight_time
+    since = np.abs(time[:, None] - [throw.times[end] for throw, end in ends]).min(axis=1)
+    paths = np.array([_scoop(time, ends, scoop * flight_time) for scoop in SCOOPS])
+    near = since < LONGEST * flight_time
     frames, time, places = frames[near], time[near], found.place[frames[near]]
     flying = (np.linalg.norm(places[:, :, None] - aloft[near, None], axis=-1) < 1.5 * like.radius).any(
         axis=-1
     )
-    likeness = 0.1 + np.exp(-((found.colour[frames] - like.colour) ** 2).sum(axis=-1) / 0.3)
+    likeness = HAND + np.exp(-((found.colour[frames] - like.colour) ** 2).sum(axis=-1) / TINT)
     appeal = np.nan_to_num(found.clarity[frames] ** 2 * likeness * ~flying)
     width = max(SMOOTHING * flight_time, 0.6 * found.interval)
     blend = np.exp(-(((time[:, None] - time) / width) ** 2) / 2)
-    anchor = np.exp(-(((time[:, None] - fixed) / width) ** 2) / 2).sum(axis=1)
+    stiffness = STIFFNESS + 0.3 * np.exp(-((since[near] / width) ** 2) / 2)  # The ends are known.
+    support = np.zeros(len(paths))
     for reach in REACHES:
-        offsets = np.nan_to_num(places - path[near, None])
+        offsets = np.nan_to_num(places - paths[:, near, None])  # (scoop, frame, slot, 2)
         pull = appeal * np.exp(-(offsets**2).sum(axis=-1) / (reach * like.radius) ** 2 / 2)
-        rows, best = np.arange(len(frames)), pull.argmax(axis=1)
-        weights = blend * pull[rows, best]
-        path[near] += weights @ offsets[rows, best] / (weights.sum(axis=1) + 0.3 * anchor + 0.02)[:, None]
-    return path
+        pull *= pull == pull.max(axis=-1, keepdims=True)
+        total = pull.sum(axis=-1, keepdims=True)
+        paths[:, near] += (
+            blend @ (pull[..., None] * offsets).sum(axis=2) / (blend @ total + stiffness[:, None])
+        )
+        support += total.sum(axis=(1, 2))
+    return paths[support.argmax()]
 
 
-def _scoop(time: np.ndarray, ends: list[tuple[Throw, int]], flight_time: float) -> np.ndarray:
+def _scoop(time: np.ndarray, ends: list[End], stroke: float) -> np.ndarray:
     """A line from the catch to the throw, which sags after the one and before the other."""
     moments = [throw.times[end] for throw, end in ends]
     places = np.array([throw.places[end] for throw, end in ends])
@@ -77,5 +79,5 @@ def _scoop(time: np.ndarray, ends: list[tuple[Throw, int]], flight_time: float) 
         elapsed = time - throw.times[end]
         velocity = np.gradient(throw.places, throw.times, axis=0)[end] * (GIVE if end else 1)
         fade = 1 - (elapsed / np.ptp(moments)) ** 2 if len(ends) == 2 else 1
-        path += np.outer(elapsed * np.exp(-np.abs(elapsed) / (SCOOP * flight_time)) * fade, velocity)
+        path += np.outer(elapsed * np.exp(-np.abs(elapsed) / stroke) * fade, velocity)
     return path

@@ -1,6 +1,5 @@
 """Cut the throws into runs, and give each throw its hand and its ball."""
 
-import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -36,12 +35,10 @@ def split_runs(throws: list[Throw]) -> list[list[Throw]]:
 
 def _without_wind_up(run: list[Throw]) -> list[Throw]:
     """Jugglers swing their full hands before they start, and the balls trace low arcs."""
-    lowest = WIND_UP * np.quantile([throw.height for throw in run[:8]], 0.75)
-    return list(
-        itertools.dropwhile(
-            lambda throw: throw.height < lowest and throw.release_seen and not throw.corrected, run
-        )
-    )
+    level = np.median([throw.places[0, 1] for throw in run[:8]])
+    heights = np.array([level - throw.places[:, 1].min() for throw in run[:8]])
+    sure = [throw.corrected or not throw.release_seen for throw in run[:8]]
+    return run[np.argmax((heights >= WIND_UP * np.quantile(heights, 0.75)) | sure) :]
 
 
 def _without_false_drops(run: list[Throw]) -> list[Throw]:

@@ -20,6 +20,7 @@ LEAST_DROP = 2.5  # Radii that any arc must span from top to bottom.
 SIZE_RATIO = 1.6
 GRAVITY_RATIO = 1.25  # Perspective changes it as a ball flies nearer or farther.
 KNOCKED = 6.0  # Radii that a clear, fast arc must span to be excused its size and gravity.
+LEAST_ISOLATION = 0.35  # Of the models'.
 LEAST_COVERAGE = 0.45
 COLOUR_DISTANCE = 0.6
 NEIGHBOURS = 12  # Models on each side that an arc is compared with.
@@ -109,7 +110,10 @@ def _matches(arc: Arc, models: list[Arc], place: int) -> bool:
         and arc.end - arc.start < 1.5 * free_fall
     )
     sized = abs(np.log(size)) < np.log(SIZE_RATIO) * (2 if knocked else 1)
-    return bool((falls or knocked) and sized and colour < COLOUR_DISTANCE and arc.coverage > LEAST_COVERAGE)
+    free = arc.isolation > LEAST_ISOLATION * np.median([model.isolation for model in near])
+    return bool(
+        (falls or knocked) and sized and free and colour < COLOUR_DISTANCE and arc.coverage > LEAST_COVERAGE
+    )
 
 
 def _without_shadows(arcs: list[Arc]) -> list[Arc]:

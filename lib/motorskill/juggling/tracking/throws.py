@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motorskill.juggling.tracking.flights import Flight, slowness
+from motorskill.juggling.tracking.selection import MODEL_ISOLATION
 
 NEARBY = 12.0  # Seconds each way over which the hands' level is taken.
 LOWEST_APEX = 3.5  # Radii above that level: 12 cm.
@@ -79,7 +80,12 @@ def find_throws(balls: dict[Flight, int]) -> list[Throw]:
     nearby = np.searchsorted(apexes, apexes[:, None] + (-NEARBY, NEARBY))
     hands = {flight: _hands(shapes[first:last]) for flight, (first, last) in zip(peaked, nearby, strict=True)}
     thrown = [flight for flight in peaked if _is_throw(flight, hands[flight])]
-    throws = {flight: _throw(flight, hands[flight], balls[flight]) for flight in thrown}
+    spans = np.array([(flight.start, flight.end) for flight in flights])
+    throws = {}
+    for flight in thrown:
+        aloft = np.flatnonzero((spans[:, 0] < flight.end + 0.15) & (spans[:, 1] > flight.end - 0.1))
+        struck = any(_meet(flight, flights[k]) for k in aloft if flights[k] is not flight)
+        throws[flight] = replace(_throw(flight, hands[flight], struck), ball=balls[flight])
     ends = np.array([flight.end for flight in thrown])
     for fall in (flight for flight in flights if flight not in throws):
         recent = np.flatnonzero(
@@ -127,7 +133,9 @@ def _hands(shapes: np.ndarray) -> _Hands:
 
 def _is_throw(flight: Flight, hands: _Hands) -> bool:
     (first, top, _, last), radius = flight.levels, flight.main.radius
-    rise_hidden = flight.cut[0] or first < hands.catch_level - hands.range / 2
+    rise_hidden = flight.cut[0] or (
+        first < hands.catch_level - hands.range / 2 and flight.main.isolation >= MODEL_ISOLATION
+    )
     rises = (first - top > radius or rise_hidden) and max(first, last) - top > LOWEST_APEX * radius
     entered = flight.below_picture[0] and hands.throw_in_view
     from_floor = first > hands.level + hands.range * (1 if entered else 2)
@@ -147,7 +155,7 @@ def _fell(flight: Flight, hands: _Hands) -> bool:
     )
 
 
-def _throw(flight: Flight, hands: _Hands, ball: int) -> Throw:
+def _throw(flight: Flight, hands: _Hands, struck: bool) -> Throw:
     edge = flight.arcs[-1].edge(-1)
     lost = flight.levels[-1] < hands.catch_level - hands.range and not flight.cut[1]
     start, end = flight.start, _passing(flight, hands.catch_level, 1) if lost else flight.arrival
@@ -155,7 +163,7 @@ def _throw(flight: Flight, hands: _Hands, ball: int) -> Throw:
         start = _passing(flight, hands.level, -1)
     x = flight.at(np.array([end]))[0, 0]
     astray = (lost or edge == "side") and not hands.span[0] < x < hands.span[1]
-    fell = astray or _fell(flight, hands)
+    fell = astray or (lost and struck) or _fell(flight, hands)
     if fell:
         end = _passing(flight, hands.level + hands.range, 1)
     times, arc = np.linspace(start, end, SAMPLES), flight.main
@@ -164,8 +172,13 @@ def _throw(flight: Flight, hands: _Hands, ball: int) -> Throw:
         caught=False if fell else None if flight.cut[1] else True,
         outcome_seen=_depth(flight, hands) > 1 or not (lost or edge),
         release_seen=not flight.cut[0],
-        ball=ball,
     )
+
+
+def _meet(flight: Flight, other: Flight) -> bool:
+    """Whether another ball is within touching distance just where a flight ends."""
+    moments = flight.end + np.linspace(0, 2 * flight.main.source.interval, 5)
+    return bool(np.linalg.norm(flight.at(moments) - other.at(moments), axis=1).min() < 4 * flight.main.radius)
 
 
 def _passing(flight: Flight, level: float, way: int) -> float:
