@@ -38,6 +38,7 @@ def test_bad_trials_are_dropped_and_listed(folder):
     bad = {
         "gone.csv,1,4": "no such file",
         "corrupt.c3d,1,4": "corrupt.c3d",
+        "x" * 300 + ",1,4": "no such file",
         ",1,4": "file is blank",
         "a.csv,,4": "release is blank",
         "a.csv,1,NA": "score is blank",
@@ -48,10 +49,10 @@ def test_bad_trials_are_dropped_and_listed(folder):
     trials = on_disk(folder, GOOD + "\n".join(bad), markers=["Wrist", "Elbow"])
     assert len(trials) == 2
     assert list(trials.dropped) == ["participant", "session", "trial", "file", "reason"]
-    assert trials.dropped["trial"].tolist() == list(map(str, range(3, 11)))
+    assert trials.dropped["trial"].tolist() == list(map(str, range(3, 12)))
     for reason, expected in zip(trials.dropped["reason"], bad.values(), strict=True):
         assert expected in reason
-    assert "8 of 10" in trials.quality.warnings[0]
+    assert "9 of 11" in trials.quality.warnings[0]
 
 
 def test_a_full_path_does_not_reach_the_report(folder):

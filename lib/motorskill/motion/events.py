@@ -8,7 +8,6 @@ from motorskill.motion.sampling import CLOCK_JUMP, SAME_INSTANT
 AT_REST = 0.1  # Seconds at the start of a recording that give a starting distance or height.
 FLIGHT = 1.5  # Seconds after the event in which a jump peaks, or a thrown object gets away.
 ARC = 0.12  # Seconds before and after the top for which even a jump of 7 cm is in the air.
-FINEST_ROUNDING = 0.0005  # Seconds: event times are seldom kept to better than a millisecond.
 
 
 def starting_value(time: np.ndarray, values: np.ndarray) -> float:
@@ -45,13 +44,13 @@ def unseen_for(time: np.ndarray, values: np.ndarray, frames: np.ndarray) -> np.n
 def rounding(seconds: np.ndarray) -> float:
     """How far typed times may be from the true ones: half a unit of their last decimal."""
     typed = seconds[~np.isnan(seconds)]
-    for decimals in (1, 2):
+    for decimals in range(1, 5):
         if np.allclose(typed, typed.round(decimals), rtol=0, atol=1e-9):
             return 10.0**-decimals / 2
-    return FINEST_ROUNDING
+    return 0.0
 
 
-def frame_at(time: np.ndarray, moment: float, *, frame: float, within: float = FINEST_ROUNDING) -> int | None:
+def frame_at(time: np.ndarray, moment: float, *, frame: float, within: float = 0.0) -> int | None:
     """The frame of an event whose time is rounded by up to `within` seconds; None if it has none.
 
     That is the nearest frame if rounding explains the difference, and otherwise the last one before

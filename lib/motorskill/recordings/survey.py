@@ -16,6 +16,7 @@ from motorskill.recordings import from_video
 from motorskill.recordings.read import SUFFIXES, load_recording
 
 MAX_FILES = 200_000
+MARKER_SUFFIXES = {".c3d", ".trc"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt"}  # These may hold a recording or anything else.
 TABLE_BYTES = 500_000  # A text file larger than this is taken for a recording, unread.
 
@@ -33,21 +34,9 @@ class Survey:
 def survey(folder: Path) -> Survey:
     """Find the recordings in a folder and below it. Videos and arrays count only where nothing else does."""
     found = _files(folder)
-    tracked = [
-        path for path in found if path.suffix.lower() in SUFFIXES - from_video.SUFFIXES - arrays.SUFFIXES
-    ]
-    doubtful = [path for path in tracked if _may_be_table(folder / path)]
-    has_markers = {}
-    for path in progress(doubtful, "Looking at files"):
-        if recording := _read(folder / path):
-            has_markers[path] = bool(recording.markers)
-    # A sheet of results with a column named "time" reads as a recording, but one without markers.
-    needs_markers = any(has_markers.values()) or any(
-        path.suffix.lower() in {".c3d", ".trc"} for path in tracked
-    )
-    rejected = {
-        path for path in doubtful if path not in has_markers or (needs_markers and not has_markers[path])
-    }
+    exports = SUFFIXES - from_video.SUFFIXES - arrays.SUFFIXES
+    tracked = [path for path in found if path.suffix.lower() in exports]
+    rejected = _not_recordings(folder, tracked)
     files = _one_format_each([path for path in tracked if path not in rejected])
     by_name = sorted(files, key=is_calibration)
     example = next(((path, recording) for path in by_name if (recording := _read(folder / path))), None)
@@ -78,6 +67,19 @@ def _files(folder: Path) -> list[Path]:
     return natsorted((path.relative_to(folder) for path in found), alg=ns.PATH | ns.IGNORECASE)
 
 
+def _not_recordings(folder: Path, files: list[Path]) -> set[Path]:
+    """The small text files that hold something else, such as results or notes."""
+    doubtful = [path for path in files if _may_be_table(folder / path)]
+    has_markers = {}
+    for path in progress(doubtful, "Looking at files"):
+        if recording := _read(folder / path):
+            has_markers[path] = bool(recording.markers)
+    # A sheet of results with a column named "time" reads as a recording, but one without markers.
+    if any(has_markers.values()) or any(path.suffix.lower() in MARKER_SUFFIXES for path in files):
+        return {path for path in doubtful if not has_markers.get(path)}
+    return set(doubtful) - has_markers.keys()
+
+
 def _may_be_table(path: Path) -> bool:
     return path.suffix.lower() in TABLE_SUFFIXES and (not path.is_file() or path.stat().st_size < TABLE_BYTES)
 
@@ -85,7 +87,7 @@ def _may_be_table(path: Path) -> bool:
 def _one_format_each(files: list[Path]) -> list[Path]:
     """One file for a take that was exported twice, such as take.c3d and take.trc."""
     first: dict[Path, Path] = {}
-    for path in sorted(files, key=lambda path: path.suffix.lower() not in {".c3d", ".trc"}):
+    for path in sorted(files, key=lambda path: path.suffix.lower() not in MARKER_SUFFIXES):
         first.setdefault(path.with_suffix(""), path)
     return [path for path in files if first[path.with_suffix("")] == path]
 

@@ -1,6 +1,7 @@
 """Open the recordings that a trial table names, each once."""
 
 import math
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -47,8 +48,8 @@ def open_takes(
         yield from _one_each(list(plan.table.index), recordings, "the array", settings)
         return
     files = plan.table["file"].tolist()
-    rows_of: dict[Path | None, list[int]] = {}
-    resolved = {path: path and path.resolve() for path in set(plan.paths)}
+    rows_of: dict[str | None, list[int]] = {}
+    resolved = {path: os.path.realpath(path) if path else None for path in set(plan.paths)}
     for row, path in enumerate(plan.paths):
         rows_of.setdefault(resolved[path], []).append(row)
     for rows in progress(rows_of.values(), "Reading recordings"):
@@ -71,7 +72,10 @@ def open_takes(
 
 def _read(path: Path, settings: MotionSettings) -> list[Recording]:
     """A file's recording, or one for each trial of an array."""
-    if path.suffix.lower() in arrays.SUFFIXES and path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (`Path.is_file` raises on a cell too long to be a name)
+        # No suggestion: the closest name is another trial's, and thousands of searches take minutes.
+        raise InputError(path, "There is no such file. Give its name, ending and all, relative to the table.")
+    if path.suffix.lower() in arrays.SUFFIXES:
         return from_array(path, settings)
     options = {key: value for key in READER_OPTIONS if (value := getattr(settings, key)) is not None}
     return [load_recording(path, channels=_channels(settings), **options)]

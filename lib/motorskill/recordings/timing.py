@@ -17,6 +17,7 @@ from motorskill.recordings.takes import Take, Unusable
 DISTANCE = 0.01  # Metres: well above marker noise.
 PAPER_DISTANCE = 0.001  # Furuki and Takiyama 2017.
 PAPER_SHARE = 0.1  # Of the trial's peak height: Inoue, Furuki and Takiyama 2022.
+FILE_ROUNDING = 0.0005  # Seconds: capture software often keeps its events to the millisecond.
 LISTED_TIMES = 200
 
 Found = int | str
@@ -56,7 +57,7 @@ def find_starts(take: Take, ends: dict[int, int], plan: Plan, settings: MotionSe
         frames = [
             frame for _, frame in found[left] if isinstance(frame, int) and previous[left] <= frame < end
         ]
-        starts[row] = frames[-1] if frames else f"The window's first event was not found: {describe(event)}."
+        starts[row] = frames[-1] if frames else f"No opening event was found: {describe(event, settings)}."
         previous[left] = end
     return starts
 
@@ -87,23 +88,22 @@ def axis_index(axis: str, position: np.ndarray, settings: MotionSettings) -> int
     return index
 
 
-def describe(event: str | Rule, settings: MotionSettings | None = None) -> str:
-    """An event in words. With `settings`, the rule as their protocol applies it."""
+def describe(event: str | Rule, settings: MotionSettings) -> str:
+    """An event in words: a rule as the protocol applies it."""
     if isinstance(event, str):
         return f'"{event}"'
-    published = settings is not None and _is_published(event, settings)
-    distance = f"{1000 * (event.by or (PAPER_DISTANCE if published else DISTANCE)):g} mm"
+    distance = f"{1000 * _distance(event, settings):g} mm"
     if event.cross:
         level = f"below {event.below:g}" if event.above is None else f"above {event.above:g}"
         words = f"{event.cross} going {level}"
     elif event.separate:
         words = f"{listing(event.separate)} parting by {distance} beyond their starting distance"
+    elif _by_share(event, settings):
+        words = f"{listing(event.rise)} rising by {PAPER_SHARE:.0%} of the peak"
     else:
-        by_share = published and settings is not None and settings.PAPER == "modules"
-        words = f"{listing(event.rise)} rising by " + (
-            f"{PAPER_SHARE:.0%} of the peak" if by_share else distance
-        )
-    return words if published or not event.lasts else f"{words} for at least {1000 * event.lasts:g} ms"
+        words = f"{listing(event.rise)} rising by {distance}"
+    at_once = _is_published(event, settings) or not event.lasts
+    return words if at_once else f"{words} for at least {1000 * event.lasts:g} ms"
 
 
 def _pair(
@@ -138,7 +138,7 @@ def _occurrences(
         if not len(moments):
             hint = did_you_mean(event, [*recording.event_names, *plan.source.columns])
             raise Unusable(f'"{event}" is neither a column of the table nor an event in {take.file}. {hint}')
-        return [(moment, _frame(take, moment, events.FINEST_ROUNDING)) for moment in moments]
+        return [(moment, _frame(take, moment, FILE_ROUNDING)) for moment in moments]
     excess = _excess(event, take, settings)
     at_once = _is_published(event, settings) and len(take.rows) == 1
     frames = events.crossings(time, excess, lasts=0 if at_once else event.lasts)
@@ -159,15 +159,14 @@ def _excess(rule: Rule, take: Take, settings: MotionSettings) -> np.ndarray:
         remedy = '"scale" in metres a pixel' if recording.unit == "px" else '"unit: m" or "unit: mm"'
         problem = f"event: the rule is in metres, and {take.file} is in {recording.unit}. Add {remedy}."
         raise InputError(settings.source, problem)
-    published = _is_published(rule, settings)
     if rule.rise:
         change = height(take, rule.rise, settings)
-        if published and settings.PAPER == "modules":
+        if _by_share(rule, settings):
             return change - PAPER_SHARE * _peak_of_trial(np.nan_to_num(change), take)
     else:
         distance = np.linalg.norm(np.diff(points(take, rule.separate), axis=1)[:, 0], axis=1)
         change = distance - events.starting_value(recording.time, distance)
-    return change - (rule.by or (PAPER_DISTANCE if published else DISTANCE))
+    return change - _distance(rule, settings)
 
 
 def _peak_of_trial(height: np.ndarray, take: Take) -> np.ndarray:
@@ -181,6 +180,14 @@ def _peak_of_trial(height: np.ndarray, take: Take) -> np.ndarray:
 
 def _is_published(rule: Rule, settings: MotionSettings) -> bool:
     return settings.protocol == "paper" and rule.by is None and not rule.cross
+
+
+def _by_share(rule: Rule, settings: MotionSettings) -> bool:
+    return _is_published(rule, settings) and settings.PAPER == "modules"
+
+
+def _distance(rule: Rule, settings: MotionSettings) -> float:
+    return rule.by or (PAPER_DISTANCE if _is_published(rule, settings) else DISTANCE)
 
 
 def _for_side(event: str | Rule, recording: Recording, left: bool) -> str | Rule:
