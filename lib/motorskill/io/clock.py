@@ -98,6 +98,10 @@ def _on_grid(frames: np.ndarray, stated: np.ndarray, rate: float, resolution: fl
 
 def _unround(stated: np.ndarray, steps: np.ndarray) -> tuple[np.ndarray, float] | None:
     resolution = _resolution(stated)
+    if steps.max() < JUMP * steps.min():  # The usual case: no frame is lost, and the rate is whole.
+        whole = round(len(steps) / (stated[-1] - stated[0]))
+        if whole and (time := _on_grid(np.arange(len(stated)), stated, whole, resolution)) is not None:
+            return time, float(whole)
     usual = np.abs(steps - np.median(steps)) <= resolution * SLACK
     if steps.min() > 0 and np.mean(steps > resolution * SLACK) < 0.1:
         return None  # One frame to the last decimal place: the few longer steps are lost frames.

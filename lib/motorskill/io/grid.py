@@ -90,7 +90,7 @@ def _sheets(path: Path) -> Iterable[Grid]:
         _check_workbook_size(path)
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
             for about in book.sheets_metadata:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=path.suffix.lower() != ".ods")
                 if about.visible != calamine.SheetVisibleEnum.Visible or not sheet.height:
                     continue
                 values = sheet.to_python(skip_empty_area=False)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -84,27 +86,35 @@ class Recording:
 
     def to_xarray(self) -> xr.Dataset:
         """`position(time, marker, axis)`, `signal(time, channel)` and `event_time(event)`."""
+        import pandas as pd
         import xarray as xr
 
         up = {"up": self.up} if self.up else {}
         clock = {"units": "frame" if math.isnan(self.rate) else "s"}
-        return xr.Dataset(
-            {
-                "position": (("time", "marker", "axis"), self.position, {"units": self.unit, **up}),
-                "signal": (("time", "channel"), self.signal),
-                "event_time": ("event", self.event_time, clock),
-            },
-            coords={
-                "time": ("time", self.time, clock),
-                "marker": np.array(self.markers, dtype=str),
-                "axis": list(AXES[: self.position.shape[2]]),
-                "channel": np.array(self.channels, dtype=str),
-                "event": np.array(self.events, dtype=str),
-                "kind": ("marker", np.array(self.kinds, dtype=str)),
-                "context": ("event", np.array(self.contexts, dtype=str)),
-                "unit": ("channel", np.array(self.channel_units, dtype=str)),
-            },
-            attrs={"rate": self.rate, "format": self.format, "notes": list(self.notes), **up},
+        indexes: dict[Hashable, xr.Index] = {
+            "time": xr.indexes.PandasIndex(pd.Index(self.time), "time"),
+            "marker": _index("marker", self.markers),
+            "axis": _index("axis", AXES[: self.position.shape[2]]),
+            "channel": _index("channel", self.channels),
+            "event": _index("event", self.events),
+        }
+        variable = functools.partial(xr.Variable, fastpath=True)
+        coordinates = {dim: index.create_variables()[dim] for dim, index in indexes.items()} | {
+            "kind": variable("marker", np.array(self.kinds, dtype=str)),
+            "unit": variable("channel", np.array(self.channel_units, dtype=str)),
+            "context": variable("event", np.array(self.contexts, dtype=str)),
+        }
+        coordinates["time"].attrs = clock
+        data = {
+            "position": variable(("time", "marker", "axis"), self.position, {"units": self.unit, **up}),
+            "signal": variable(("time", "channel"), self.signal),
+            "event_time": variable("event", self.event_time, clock),
+        }
+        attrs = {"rate": self.rate, "format": self.format, "notes": list(self.notes), **up}
+        # The public constructor indexes and aligns all this again, which takes as long as reading a
+        # small file does. A test holds the two results identical.
+        return xr.Dataset._construct_direct(
+            data | coordinates, set(coordinates), attrs=attrs, indexes=indexes
         )
 
     @classmethod
@@ -127,3 +137,11 @@ class Recording:
             format=dataset.attrs.get("format", ""),
             notes=tuple(dataset.attrs.get("notes", ())),
         )
+
+
+@functools.lru_cache
+def _index(dim: str, names: tuple[str, ...]) -> xr.Index:
+    import xarray as xr
+
+    labels = np.array(names, dtype=str)
+    return xr.indexes.PandasIndex(labels, dim, labels.dtype)

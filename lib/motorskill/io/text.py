@@ -63,16 +63,29 @@ class TextFile:
         count of rows. Empty rows are skipped, or end the block if `until_blank`. A row with a value
         past `width` cells is refused.
         """
-        parts = [np.empty((0, len(columns)))]
+        table, n = np.empty((0, len(columns))), 0
         for lines in self._blocks(separator, self._done + promised, until_blank):
-            if (sum(map(len, parts)) + len(lines)) * max(len(columns), 1) > MAX_VALUES:
+            if (n + len(lines)) * len(columns) > MAX_VALUES:
                 raise InputError(self.path, f"It has over {MAX_VALUES:,} values. Export it in shorter takes.")
             values = self._parse(lines, separator, columns, width)
             if np.isnan(values[:, 0]).any():
                 values = values[~np.isnan(values).all(axis=1)]
-            parts.append(values)
-        self.notes += shortfall(promised, sum(map(len, parts)))
-        return parts[1] if len(parts) == 2 else np.concatenate(parts)
+            table = self._extended(table, n, values, lines) if n else values
+            n += len(values)
+        self.notes += shortfall(promised, n)
+        return table[:n]
+
+    def _extended(self, table: np.ndarray, n: int, values: np.ndarray, lines: list[bytes]) -> np.ndarray:
+        """`values` after the first `n` rows. Room is made for the whole file, since copying costs as much as parsing."""
+        if n + len(values) > len(table):
+            to_come = (
+                (self.path.stat().st_size - self._file.tell()) * len(lines) // (sum(map(len, lines)) + 1)
+            )
+            room = min(int(to_come * 1.2), MAX_VALUES // table.shape[1], 1000 * n)
+            table, filled = np.empty((n + len(values) + room, table.shape[1])), table[:n]
+            table[:n] = filled
+        table[n : n + len(values)] = values
+        return table
 
     def _load(self) -> bool:
         block = self._file.read(BLOCK_BYTES) + self._file.readline()
@@ -146,7 +159,7 @@ class TextFile:
         filled = wanted & (ends[1:] > ends[:-1])
         if not filled.any():
             return np.full(len(cells), np.nan)
-        last = np.frombuffer(data, np.uint8).take(ends[1:] - 1)
+        last = np.frombuffer(data, np.uint8).take(ends[1:] - 1, mode="clip")
         plain = filled & (last <= ord("9")) & (last >= ord("0"))
         valid = pa.py_buffer(np.packbits(plain, bitorder="little"))
         try:

@@ -33,15 +33,16 @@ def from_columns(
 ) -> Recording:
     """Sort the columns of (frames, names) `values` into markers and channels.
 
-    `units` are the columns' own, and `unit` serves for markers that have none. A triplet stays
-    three channels if `channels` names it or one of its columns, or if its unit is not a length.
+    `values` is taken over, and may be scaled in place. `units` are the columns' own, and `unit`
+    serves for markers that have none. A triplet stays three channels if `channels` names it or one
+    of its columns, or if its unit is not a length.
     """
     notes = list(notes)
     markers, places, others, units = _layout(tuple(names), tuple(units), tuple(channels))
     stated = {units[place] for place in places} - {""}
     if len(stated) > 1:
         raise InputError(path, f"Its markers are in {listing(sorted(stated))}. Use one unit for them all.")
-    position = values.take(places, axis=1).reshape(len(values), len(markers), 3)
+    position = _select(values, places).reshape(len(values), len(markers), 3)
     kinds = _kinds(markers)
     body = [index for index, kind in enumerate(kinds) if kind != "not a position"]
     lengths = position if len(body) == len(markers) else position[:, body]
@@ -57,11 +58,18 @@ def from_columns(
         unit=unit,
         kinds=_without_giants(position, kinds) if unit == "m" else kinds,
         channels=tuple(names[place] for place in others),
-        signal=values.take(others, axis=1),
+        signal=_select(values, others),
         channel_units=tuple(units[place] for place in others),
         format=format,
         notes=tuple(notes),
     )
+
+
+def _select(values: np.ndarray, places: tuple[int, ...]) -> np.ndarray:
+    """These columns, without a copy where they lie side by side."""
+    if places and places == tuple(range(places[0], places[-1] + 1)):
+        return values[:, places[0] : places[-1] + 1]
+    return values[:, list(places)]
 
 
 @functools.lru_cache  # A study's thousands of files have one header.

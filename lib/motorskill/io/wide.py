@@ -62,7 +62,7 @@ def read_parquet(path: Path, *, rate: float | None, unit: str | None, channels: 
     numeric = frame.select_dtypes(["number", "bool"])
     names, units = _names_and_units(tuple(map(str, numeric.columns)))
     notes = _left_out([name for name in frame if name not in numeric])
-    values = numeric.to_numpy(float, na_value=np.nan)
+    values = numeric.to_numpy(float, copy=True, na_value=np.nan)
     return _assemble(path, values, names, units, rate, unit, channels, "Parquet", notes)
 
 

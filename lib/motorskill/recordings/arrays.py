@@ -45,7 +45,7 @@ def read_arrays(
     """
     path = Path(source if isinstance(source, str | Path) else "the array")
     if isinstance(source, str | Path):
-        if axes is None:
+        if not axes:
             remedy = f"To use one, set `variable`, `rate`, and its `axes` in order, {_EXAMPLE}."
             raise InputError(path, f"It holds {arrays.contents(path)}. {remedy}")
         source = arrays.read_variable(path, variable)

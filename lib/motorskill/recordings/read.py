@@ -127,7 +127,9 @@ def _read_text(text: TextFile, given: Options, channels: Sequence[str]) -> Recor
         return vicon.read_vicon(text, stream=given.stream, unit=given.unit)
     if first == "scorer":
         return deeplabcut.read_deeplabcut(text, rate=given.rate, unit=given.unit, likelihood=given.likelihood)
-    if text.path.suffix.lower() in (".mot", ".sto") or any("endheader" in line for line in text.peek(15)):
+    if text.path.suffix.lower() in (".mot", ".sto") or (
+        text.path.suffix.lower() != ".csv" and "endheader" in "".join(text.peek(15))
+    ):
         return opensim.read_opensim(text)
     return wide.read_wide(text, rate=given.rate, unit=given.unit, channels=channels)
 
