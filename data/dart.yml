@@ -30,3 +30,4 @@ angles:
     to: [Hand, Index, WristOut]
 
 checks: [radial, angles]
+hit_radius: 0.06                  # metres
