@@ -1,5 +1,5 @@
 # Twenty beginners juggle for ten days, half of them after training in low gravity.
-# Simulated: log performance = 2.2 + 0.45 Sequencing + 0.30 Prediction + 0.10 Accuracy.
+# Simulated: log performance = 2.2 + 0.6 Sequencing + 0.3 Prediction. Accuracy plays no part.
 notebook: juggling
 title: Learning to juggle
 simulated: true

@@ -71,6 +71,7 @@ def occlusion(
     attempts: list[Trial] = []
     try:
         with occlusion.shutter(name, network=network) as outlet, ExitStack() as stack:
+            stack.callback(lambda: typer.echo(_summary(attempts)))
             _await_listener(outlet, name, wait)
             if stream is not None:
                 source = balls.from_stream(lsl.inlet(stream, wait=wait, network=network), up=up, scale=scale)
@@ -90,8 +91,6 @@ def occlusion(
             occlusion.run(source, outlet, planned, record, closed=closed, seed=seed)
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None
-    finally:
-        typer.echo(_summary(attempts))
 
 
 def _check(*, sources: list[object], numbers: list[float], name: str) -> None:
@@ -126,7 +125,7 @@ def _summary(attempts: list[Trial]) -> str:
 
     latencies = [1000 * each.latency for each in attempts if not math.isnan(each.latency)]
     if not latencies:
-        return "No trial was completed. The shutter was told to open."
+        return "No trial was completed. The shutter is told to open."
     middle, high = np.percentile(latencies, [50, 95])
     timing = f"median latency {middle:+.0f} ms, 95% under {high:+.0f} ms"
-    return f"{count(len(latencies), 'trial')} completed: {timing}. The shutter was told to open."
+    return f"{count(len(latencies), 'trial')} completed: {timing}. The shutter is told to open."

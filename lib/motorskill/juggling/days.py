@@ -23,6 +23,7 @@ RANGES = {
     "n_windows": (0, np.inf, "a count"),
     "n_attempts": (0, np.inf, "a count"),
 }
+LONG_NAMES = {"perf": "performance", "S": "sequencing", "P": "prediction", "A": "accuracy"}
 COLUMNS = ["participant", "group", "day", *RANGES]
 
 
@@ -39,11 +40,12 @@ def read_days(path: str | Path) -> pd.DataFrame:
 
 
 def _in_range(table: Table, column: str) -> np.ndarray:
-    if column not in table:
+    name = column if column in table else LONG_NAMES.get(column, column)
+    if name not in table:
         return np.full(len(table), np.nan)
-    values, (lowest, highest, meaning) = table.numbers(column), RANGES[column]
+    values, (lowest, highest, meaning) = table.numbers(name), RANGES[column]
     for index in np.flatnonzero((values < lowest) | (values > highest)):
-        table.complain(index, f"{column} is {values[index]:g}. It must be {meaning}.")
+        table.complain(index, f"{name} is {values[index]:g}. It must be {meaning}.")
     return values
 
 
@@ -55,6 +57,8 @@ def day_table(
     `indices` are indexed by participant and day. Rows come in the order of first mention, then by day.
     """
     parts = [read_days(typed)] if typed else []
+    if typed and not sessions and parts[0]["perf"].isna().all():
+        raise InputError(typed, 'It gives no performance. Add a column "perf" with the number of catches.')
     if sessions:
         parts.append(_measured(pd.DataFrame(map(vars, sessions)), indices).reindex(columns=COLUMNS))
     days = pd.concat(parts, ignore_index=True)

@@ -41,6 +41,17 @@ class Fit:
     aic: float = np.nan
     pseudo_r2: float = np.nan
 
+    @property
+    def clustered(self) -> bool:
+        return bool(self.coefficients["p_clustered"].notna().any())
+
+    @property
+    def trusted(self) -> pd.DataFrame:
+        """Each term's estimate, p, low and high: clustered by participant where that was possible."""
+        suffix = "_clustered" if self.clustered else ""
+        inference = {name: self.coefficients[name + suffix] for name in ("p", "low", "high")}
+        return self.coefficients[["estimate"]].assign(**inference)
+
 
 def fit(days: pd.DataFrame, terms: Sequence[str], *, family: Family = "gamma_log") -> Fit:
     """Fit `perf` to an intercept and `terms`: columns ("Z_S"), products ("Z_S:Z_P") or FACTORS."""

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
 from motorskill.juggling import indices, summaries, tracking
 from motorskill.juggling.labels import MEASURES, MODELS, group_name
@@ -18,7 +18,8 @@ RAW = {"S": "S (0 to 1)", "P": "P (share caught)", "A": "A (litres)"}
 TRANSFORMED = {"S": "S, unchanged", "P": "logit P", "A": "−log A (m³)"}
 MARKERS = "os^Dv"
 MAX_CLOUDS = 4
-MAX_NAMES = 40
+MAX_NAMES = 60
+WIDE_RANGE = 20  # Performances that differ by more than this factor are drawn on a log scale.
 
 
 @theme.themed
@@ -38,16 +39,16 @@ def distributions(scores: Scores) -> Figure:
         row[0].set(title=SKILLS[index], ylabel="Days")
         if index == "S":
             row[0].axvline(tracking.CHANCE, color=theme.INK, linestyle=":")
-            row[0].annotate(" chance", (tracking.CHANCE, 0.9), xycoords=("data", "axes fraction"))
+            row[0].annotate(
+                "chance", (tracking.CHANCE, 0.9), (3, 0), ("data", "axes fraction"), "offset points"
+            )
     return figure
 
 
 @theme.themed
 def learning_curves(scores: Scores) -> Figure:
     """Each group's median and quartiles by day, above each person's own course (the paper's Figure 5)."""
-    shown = [measure for measure in summaries.measures(scores) if scores.days[measure].notna().any()] or [
-        "perf"
-    ]
+    shown = summaries.measures(scores)
     table = summaries.quartiles(scores)
     groups = sorted(scores.days["group"].unique())
     figure, axes = theme.subplots(2, len(shown), height=4.8, squeeze=False, sharex=True)
@@ -72,6 +73,9 @@ def learning_curves(scores: Scores) -> Figure:
         above.set(title=MEASURES[measure], ylabel=f"Median ({unit})")
         below.set(xlabel="Day", ylabel=f"Each person ({unit})")
         below.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    if 0 < WIDE_RANGE * scores.days["perf"].min() < scores.days["perf"].max():
+        axes[1, 0].set_yscale("log")
+        axes[1, 0].yaxis.set_major_formatter("{x:g}")
     if len(groups) > 1:
         figure.legend(
             axes[0, 0].lines, map(group_name, groups), loc="outside upper center", ncols=min(len(groups), 5)
@@ -87,7 +91,7 @@ def effects(model: Fit) -> Figure:
     rows = np.arange(len(table))
     ax.axvline(1, color=theme.GREY, linewidth=1)
     ax.hlines(rows + 0.2, table["low"], table["high"], color=theme.GREY, label="Days taken as independent")
-    if table["low_clustered"].notna().all():
+    if model.clustered:
         ax.hlines(
             rows,
             table["low_clustered"],
@@ -97,7 +101,7 @@ def effects(model: Fit) -> Figure:
         )
     ax.plot(table["estimate"], rows, "o", color=theme.INK)
     ax.set_yticks(rows, [MEASURES[term] for term in table.index])
-    ax.set(xlabel="Catches for one robust SD more (× as many)", ylim=(len(table) - 0.4, -0.5))
+    ax.set(xlabel="Factor on the number of catches, for one robust SD more", ylim=(len(table) - 0.4, -0.5))
     figure.legend(loc="outside upper center", ncols=2, reverse=True)
     return figure
 
@@ -125,7 +129,7 @@ def predictions(fits: dict[str, Fit]) -> Figure:
 
 @theme.themed
 def gaps(lagging: pd.DataFrame) -> Figure:
-    """How far each learner's sub-skills are from the others' on the same day."""
+    """How far each learner's sub-skills are from the others' on the same day, for those furthest behind."""
     shown = [index for index in SKILLS if index in lagging]
     table = lagging.assign(lowest=lagging[shown].min(axis=1)).sort_values("lowest").head(MAX_NAMES)
     figure, ax = theme.subplots(height=1.2 + 0.19 * len(table))
@@ -136,6 +140,8 @@ def gaps(lagging: pd.DataFrame) -> Figure:
         ax.plot(table[index], rows, marker, color=colour, markersize=5.5, label=SKILLS[index])
     ax.set_yticks(rows, [name if len(name) < 26 else f"{name[:24]}…" for name in table["participant"]])
     ax.set(xlabel="Distance from the median of the same day (robust SD)", ylim=(len(table) - 0.4, -0.6))
+    if len(table) < len(lagging):
+        ax.set_title(f"The {len(table)} furthest behind, of {len(lagging)}")
     figure.legend(loc="outside upper center", ncols=3)
     return figure
 

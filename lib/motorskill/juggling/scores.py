@@ -11,6 +11,7 @@ from motorskill.errors import InputError, listing
 
 SKILLS = {"S": "Sequencing", "P": "Prediction", "A": "Accuracy"}
 PAPER_TEST_DAYS = [1, 5, 10]
+MIN_PEOPLE = 3  # With fewer, three days each are too few for the model.
 EPSILON = 1e-4  # Eq. 5 keeps P this far from 0 and 1.
 MAD_TO_SD = 1.4826
 MEAN_DEVIATION_TO_SD = 1.2533  # √(π/2)
@@ -102,11 +103,11 @@ def standardize(
     """Robust z-scores for a table of participant, day, perf and any of group, S, P, A and n_windows.
 
     The test days set the scales and the window cut-off, which `min_windows` replaces. By default
-    they are days 1, 5 and 10 if the table has all three, and otherwise every day.
+    they are days 1, 5 and 10 if the table has those and three people, and otherwise every day.
     """
     absent = {name: np.nan for name in [*SKILLS, "n_windows"] if name not in days}
     days = days.assign(**absent, group=days.get("group", "")).reset_index(drop=True)
-    chosen = _test_days(sorted(days["day"].unique().tolist()), test_days)
+    chosen = _test_days(days, test_days)
     test = days["day"].isin(chosen)
     cutoff = min_windows or window_cutoff(days.loc[test, "n_windows"])
     days["S"] = days["S"].mask(days["n_windows"] == 0)
@@ -120,9 +121,11 @@ def standardize(
     return Scores(days, chosen, indices, unused, scales, cutoff)
 
 
-def _test_days(present: list[int], asked: Sequence[int] | None) -> list[int]:
+def _test_days(days: pd.DataFrame, asked: Sequence[int] | None) -> list[int]:
+    present = sorted(days["day"].unique().tolist())
     if not asked:
-        return PAPER_TEST_DAYS.copy() if set(PAPER_TEST_DAYS) <= set(present) else present
+        like_paper = set(PAPER_TEST_DAYS) <= set(present) and days["participant"].nunique() >= MIN_PEOPLE
+        return PAPER_TEST_DAYS.copy() if like_paper else present
     if not set(asked) & set(present):
         raise InputError("test_days", f"The data has none of {listing(asked)}. It has {listing(present)}.")
     return sorted(set(asked))

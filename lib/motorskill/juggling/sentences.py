@@ -4,27 +4,28 @@ import numpy as np
 import pandas as pd
 
 from motorskill.errors import count, listing
+from motorskill.juggling import tracking
 from motorskill.juggling.labels import MEASURES, MODELS, group_name
 from motorskill.juggling.models import Fit
-from motorskill.juggling.scores import SKILLS, Scores
+from motorskill.juggling.scores import SKILLS, Scores, robust_scale
 from motorskill.report.words import fixed, number, p_value, percent
 
 ALPHA = 0.05
+OUTLYING = 3.0  # Robust SDs.
 HIGH_VIF = 5.0
 CLEAR_AIC = 2.0  # A smaller difference in AIC favours neither model.
 
 
-def _trusted(model: Fit) -> pd.DataFrame:
-    """The sub-skills' estimate, p, low and high, largest first: clustered by participant where that is possible."""
-    table = model.coefficients[[term in MEASURES for term in model.coefficients.index]]
-    if table["p_clustered"].notna().all():
-        table = table.assign(p=table["p_clustered"], low=table["low_clustered"], high=table["high_clustered"])
-    return table.sort_values("estimate", key=abs, ascending=False)
+def _links(model: Fit) -> pd.DataFrame:
+    """The sub-skills' coefficients, largest first."""
+    return model.trusted.filter(items=MEASURES, axis=0).sort_values("estimate", key=abs, ascending=False)
 
 
 def _clear(model: Fit) -> pd.DataFrame:
-    table = _trusted(model)
-    return table[table["p"] < ALPHA]
+    """Those that pass Holm's step-down test, so that three tries do not triple the false findings."""
+    table = _links(model)
+    p = table["p"].sort_values()
+    return table[(p * np.arange(len(p), 0, -1) < ALPHA).cummin()[table.index]]
 
 
 def _names(terms: pd.Index | list[str], last: str = "and") -> str:
@@ -40,20 +41,25 @@ def _change(row: pd.Series) -> str:
 
 def main_finding(model: Fit) -> str:
     if not model.terms:
-        return "No sub-skill could be related to performance, because none was measured on enough days."
+        return "No sub-skill could be related to performance, because none was measured on enough days, or varies."
     if model.problem:
         return f"Performance could not be related to the sub-skills: {model.problem}."
-    table, clear = _trusted(model), _clear(model)
+    table, clear = _links(model), _clear(model)
     if clear.empty:
         return f"Performance shows no clear link with {_names(table.index, 'or')}."
     first = str(clear.index[0])
     lead = (
-        f"Of the sub-skills, {MEASURES[first]} has the strongest clear link with"
+        f"{MEASURES[first]} has the strongest clear link with"
         if len(table) > 1
         else f"{MEASURES[first]} is linked with"
     )
-    text = f"{lead} performance: one robust SD more of it goes with {_change(clear.loc[first])}."
+    text = (
+        f"{lead} performance: "
+        f"being one standard deviation better at it goes with {_change(clear.loc[first])}."
+    )
     text += "".join(f" For {MEASURES[term]} it is {_change(clear.loc[term])}." for term in clear.index[1:])
+    if len(clear) > 1 and clear["low"].iloc[0] < clear["estimate"].iloc[1] < clear["high"].iloc[0]:
+        text += f" The order of {_names(clear.index[:2])} is uncertain."
     if len(unclear := table.index.difference(clear.index)):
         text += f" Beyond that, no link with {_names(unclear, 'or')} is clear."
     return text
@@ -61,29 +67,49 @@ def main_finding(model: Fit) -> str:
 
 def intervals(model: Fit) -> str:
     """A caution where the intervals cannot allow for repeated measures."""
-    if model.problem or not model.terms or model.coefficients["p_clustered"].notna().all():
+    if model.problem or not model.terms or model.clustered:
         return ""
     people = count(model.days["participant"].nunique(), "participant")
-    return f"The intervals could not be clustered with these {people}. They treat days as independent, and may be too narrow."
+    return (
+        f"The intervals could not be clustered with {people}. They treat days as independent, "
+        "and may be too narrow."
+    )
+
+
+def extremes(fits: dict[str, Fit]) -> str:
+    """What Prediction's link is without the days on which it is 0 or 1, whose logit is arbitrary."""
+    other = fits.get("without_extreme_p")
+    if other is None or other.problem or fits["gamma_log"].problem:
+        return ""
+    days = count(len(fits["gamma_log"].days) - len(other.days), "day")
+    return (
+        f"Prediction is 0 or 1 on {days}, and such days weigh heavily in the model. Without them, "
+        f"one standard deviation of it goes with {_change(other.trusted.loc['Z_P'])}."
+    )
 
 
 def beyond_practice(fits: dict[str, Fit], comparison: pd.DataFrame) -> str:
-    """Whether the sub-skills say more than the day of practice does, in people whom the model has not seen."""
+    """Whether the sub-skills say more than the day of practice does, for people not yet seen."""
     unseen = comparison.set_index("model")["loso_r2"]
-    if np.isnan(ours := unseen["gamma_log"]):
+    if np.isnan(ours := unseen["gamma_log"]) or not fits["gamma_log"].terms:
         return ""
     text = "For people it has not seen, the model " + (
         f"explains {percent(ours)} of the variance in performance"
         if ours > 0
         else f"does worse than their mean (R² = {fixed(ours)})"
     )
-    if np.isfinite(baseline := unseen.get("day_only", np.nan)):
+    if "with_day" in fits and np.isfinite(baseline := unseen.get("day_only", np.nan)):
         text += f"; the day of practice alone explains {percent(baseline) if baseline > 0 else 'none'}"
     if "with_day" not in fits or fits["with_day"].problem:
         return f"{text}."
     if (clear := _clear(fits["with_day"])).empty:
-        return f"{text}. Among people on the same day no sub-skill has a clear link, so practice alone could explain the rest."
-    return f"{text}. Among people on the same day, the link with {_names(clear.index)} holds."
+        return (
+            f"{text}. Among people on the same day no sub-skill has a clear link, "
+            "so practice alone could explain the rest."
+        )
+    return (
+        f"{text}. Even among people on the same day of practice, performance goes with {_names(clear.index)}."
+    )
 
 
 def families(comparison: pd.DataFrame) -> str:
@@ -94,6 +120,35 @@ def families(comparison: pd.DataFrame) -> str:
         return "The Gamma-log and Normal-identity models fit about equally well by AIC."
     better, worse = (MODELS[name] for name in ["gamma_log", "normal_identity"][:: 1 if lead > 0 else -1])
     return f"The {better} model fits better than the {worse}: its AIC is lower by {number(abs(lead))}."
+
+
+def residuals(fits: dict[str, Fit]) -> str:
+    """The typical miss of each model, leaving aside performances far above the rest."""
+    observed = fits["gamma_log"].days["perf"]
+    scale = robust_scale(observed)
+    usual = observed[~(scale.z(observed) > OUTLYING)]
+    misses = listing(
+        f"{number((usual - each.fitted).abs().median(), 2)} for the {MODELS[name]}"
+        for name, each in fits.items()
+        if not each.problem
+    )
+    among = (
+        f" on the {len(usual)} days with up to {number(usual.max())} catches"
+        if len(usual) < len(observed)
+        else ""
+    )
+    return f"The median error in catches{among} is {misses}."
+
+
+def distributions(scores: Scores) -> str:
+    text = "Each sub-skill on the test days: as measured, transformed, and standardized."
+    if "S" not in scores.indices:
+        return text
+    known = scores.tested["T_S"].dropna()
+    return (
+        f"{text} Sequencing is above chance on {(known > tracking.CHANCE).sum()} of "
+        f"{count(len(known), 'day')}."
+    )
 
 
 def progress(scores: Scores) -> str:
@@ -109,11 +164,12 @@ def progress(scores: Scores) -> str:
     start, end = start.loc[both], end.loc[both]
     text = (
         f"From day {first} to day {last}, median performance went from {number(start['perf'].median())} to "
-        f"{number(end['perf'].median())} catches, and {(end['perf'] > start['perf']).sum()} of {count(len(both), 'learner')} improved."
+        f"{number(end['perf'].median())} catches, "
+        f"and {(end['perf'] > start['perf']).sum()} of {count(len(both), 'learner')} improved."
     )
     gains = (end[scores.terms] - start[scores.terms]).median().dropna().sort_values(ascending=False)
     changes = listing(f"{fixed(gain, 1)} in {MEASURES[str(term)]}" for term, gain in gains.items())
-    return f"{text} The median gain in robust SDs was {changes}." if changes else text
+    return f"{text} The median gain in standard deviations was {changes}." if changes else text
 
 
 def groups(comparisons: pd.DataFrame) -> str:
@@ -138,8 +194,14 @@ def overlap(inflation: pd.DataFrame) -> str:
         return ""
     worst = inflation["vif"].max()
     if worst < HIGH_VIF:
-        return f"The sub-skills differ enough to be told apart: the largest variance inflation factor is {fixed(worst)}."
-    return f"The sub-skills overlap so much (a variance inflation factor of {number(worst)}) that their separate links are uncertain."
+        return (
+            "The sub-skills differ enough to be told apart: "
+            f"the largest variance inflation factor is {fixed(worst)}."
+        )
+    return (
+        f"The sub-skills overlap so much (a variance inflation factor of {number(worst)}) that their "
+        "separate links are uncertain."
+    )
 
 
 def robustness(fits: dict[str, Fit]) -> str:

@@ -102,7 +102,8 @@ def _with_videos(table: Table, rows: list[Session]) -> list[Session]:
             if len(options) != 1 or videos.setdefault(options[0], row.file) != row.file:
                 table.complain(
                     index,
-                    "an occlusion video needs one XDF file of its own with the same participant, day and block.",
+                    "an occlusion video needs one XDF file of its own with the same participant, "
+                    "day and block.",
                 )
     return [
         replace(row, video=videos.get(row.file)) for row in rows if row.task == "juggling" or is_xdf(row.file)

@@ -8,8 +8,9 @@ from motorskill.juggling.labels import CONDITIONS, MEASURES, MODELS, group_name,
 from motorskill.juggling.measurement import Measurements
 from motorskill.juggling.models import Fit
 from motorskill.juggling.scores import SKILLS, Scores
-from motorskill.report.words import MISSING, fixed, number, p_value
+from motorskill.report.words import MISSING, fixed, p_value
 
+KEEP = "\N{NO-BREAK SPACE}"
 HEADINGS = {
     "aic": "AIC",
     "log_likelihood": "Log-likelihood",
@@ -61,15 +62,16 @@ def summary(quartiles: pd.DataFrame, scores: Scores) -> pd.DataFrame:
     """The paper's Table 1, with the number of people and their median number of attempts."""
     rows = quartiles[quartiles["day"].isin(scores.test_days)]
     cells = [
-        f"{(number if row.measure == 'perf' else fixed)(row.median)} "
-        + _interval(row.q1, row.q3, decimals=1 if row.measure == "perf" else 2)
-        for row in rows.itertuples()
+        f"{fixed(row.median, decimals)} {_interval(row.q1, row.q3, decimals=decimals)}"
+        for row, decimals in zip(rows.itertuples(), np.where(rows["measure"] == "perf", 1, 2), strict=True)
     ]
     wide = rows.assign(cell=cells).pivot(index=["day", "group"], columns="measure", values="cell")
     sizes = scores.tested.groupby(["day", "group"]).agg(
         people=("day", "size"), n_attempts=("n_attempts", "median")
     )
-    return readable(sizes.join(wide.reindex(columns=list(MEASURES))).rename(columns=MEASURES).reset_index())
+    return readable(
+        sizes.round().join(wide.reindex(columns=list(MEASURES))).rename(columns=MEASURES).reset_index()
+    )
 
 
 def group_differences(comparisons: pd.DataFrame) -> pd.DataFrame:
@@ -116,10 +118,10 @@ def by_day(errors: pd.DataFrame) -> pd.DataFrame:
 
 
 def sensitivity(fits: dict[str, Fit], quality: pd.DataFrame) -> pd.DataFrame:
-    """The paper's Table 5: each variant's sub-skill terms, starred by their usual p, and its fit."""
+    """The paper's Table 5: each variant's sub-skill terms, starred by their trusted p, and its fit."""
     rows = []
     for (name, each), row in zip(fits.items(), quality.itertuples(), strict=True):
-        terms = each.coefficients[[term.startswith("Z_") for term in each.coefficients.index]]
+        terms = each.trusted.filter(regex="^Z_", axis=0)
         cells = {term.Index: fixed(term.estimate) + _stars(term.p) for term in terms.itertuples()}
         products = [
             f"{term.replace('Z_', '').replace(':', '×')} {cell}"
@@ -140,11 +142,11 @@ def learners(lagging: pd.DataFrame) -> pd.DataFrame:
 
 
 def _interval(low: float, high: float, *, decimals: int = 2) -> str:
-    return MISSING if np.isnan(low) else f"[{fixed(low, decimals)}, {fixed(high, decimals)}]"
+    return MISSING if np.isnan(low) else f"[{fixed(low, decimals)},{KEEP}{fixed(high, decimals)}]"
 
 
 def _p(p: float) -> str:
-    return MISSING if np.isnan(p) else p_value(p).removeprefix("p ").removeprefix("= ")
+    return MISSING if np.isnan(p) else p_value(p).removeprefix("p ").removeprefix("= ").replace(" ", KEEP)
 
 
 def _stars(p: float) -> str:

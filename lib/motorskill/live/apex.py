@@ -5,19 +5,20 @@ from collections import deque
 import numpy as np
 
 GRAVITY = 9.81
-WINDOW = 0.25  # Seconds of free flight that must lead up to an apex: a rise of 0.3 m.
+# Seconds of free flight that lead up to an apex. The longer is surer; the shorter allows a lower throw.
+WINDOWS = (0.32, 0.27)
 MIN_SAMPLES = 6
-MAX_ERROR = 0.025  # Metres, root mean square, between the heights and free flight.
-CURVATURE_ERROR = 0.25  # The share by which the measured acceleration may differ from gravity.
+MAX_ERROR = 0.06  # Between the heights and free flight (root mean square), as a share of the rise.
+CURVATURE_ERROR = 0.15  # The share by which the measured acceleration may differ from gravity.
 SCALE_ERROR = 1.3  # The factor by which heights may be off when their scale is a guess.
-TOO_LATE = 0.1  # Seconds. An apex that is recognised later than this is let go.
+TOO_LATE = 0.03  # Seconds. A hand that stops looks like a ball that peaked a while ago.
 SAME_THROW = 0.4  # Seconds. No ball peaks twice within this.
 
 
 class ApexDetector:
     """Call it with each time and height of one ball. It returns the apex's time, once a throw.
 
-    An apex is announced at the sample nearest to it, from a parabola through the last WINDOW seconds.
+    An apex is announced at the sample nearest to it, from a parabola through the latest heights.
     That parabola must bend as gravity does, which a ball carried in the hand does not.
     """
 
@@ -34,12 +35,14 @@ class ApexDetector:
             self._recent.clear()
             self._last_apex = -np.inf
         self._recent.append((time, height))
-        while time - self._recent[0][0] > WINDOW + 1e-3:
+        while time - self._recent[0][0] > WINDOWS[0]:
             self._recent.popleft()
         if time - self._last_apex < SAME_THROW or len(self._recent) < MIN_SAMPLES:
             return None
         times, heights = np.transpose(self._recent)
-        ahead = self._time_to_apex(times - time, scale * heights)
+        spans = (times >= time - window - 1e-3 for window in WINDOWS)
+        fits = (self._time_to_apex(times[span] - time, scale * heights[span]) for span in spans)
+        ahead = next((each for each in fits if each is not None), None)
         half_step = (time - times[0]) / (len(times) - 1) / 2
         if ahead is None or not -TOO_LATE <= ahead <= half_step:
             return None
@@ -48,7 +51,7 @@ class ApexDetector:
 
     def _time_to_apex(self, times: np.ndarray, heights: np.ndarray) -> float | None:
         """Seconds from now, which is time 0, or None if the ball is not in free flight."""
-        if -times[0] < 0.8 * WINDOW:
+        if len(times) < MIN_SAMPLES or -times[0] < 0.8 * WINDOWS[-1]:
             return None
         powers = np.vander(times, 3, increasing=True)
         gravity = -2 * np.linalg.lstsq(powers, heights)[0][2]
@@ -60,4 +63,4 @@ class ApexDetector:
         straightened = heights + gravity / 2 * times**2
         line = np.linalg.lstsq(powers[:, :2], straightened)[0]
         error = np.sqrt(np.mean((straightened - powers[:, :2] @ line) ** 2))
-        return line[1] / gravity if error < MAX_ERROR else None
+        return line[1] / gravity if error < MAX_ERROR * np.ptp(heights) else None

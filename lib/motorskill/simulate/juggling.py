@@ -15,7 +15,7 @@ from motorskill.juggling.days import COLUMNS
 from motorskill.juggling.indices import CHI2_95
 from motorskill.juggling.scores import PAPER_TEST_DAYS, standardize
 
-COEFFICIENTS = {"Intercept": 2.2, "Z_S": 0.45, "Z_P": 0.30, "Z_A": 0.10}
+COEFFICIENTS = {"Intercept": 2.2, "Z_S": 0.6, "Z_P": 0.3, "Z_A": 0.0}
 GROUPS = ("Low-g", "Normal-g")
 DAYS = np.arange(1, 11)
 PERSON_SD = 0.3  # Of log performance, beyond the sub-skills: what makes one person's days alike.
@@ -39,9 +39,9 @@ def simulate_days(*, participants: int = 20, seed: int = 0) -> pd.DataFrame:
             "S": 0.70 + 0.28 * expit(0.6 * (sequencing - 1)),
             "P": rng.binomial(catching_trials, expit(0.4 + 0.6 * prediction)) / catching_trials,
             "A": _volume(0.04 * np.exp(-0.16 * accuracy)),
-            "n_windows": rng.poisson(
-                attempts * np.exp(0.7 * sequencing - 1.2 + rng.normal(0, 0.5, len(day)))
-            ),
+            # Only an attempt that gets to three throws has windows, and some beginners never do.
+            "n_windows": rng.binomial(attempts, expit(3 * sequencing + 0.5))
+            * (1 + rng.poisson(np.exp(sequencing / 2))),
             "n_attempts": attempts,
         }
     )

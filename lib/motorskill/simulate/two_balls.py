@@ -116,5 +116,5 @@ def _path(throw: Throw, time: np.ndarray, palms: np.ndarray, picked_up: float) -
         velocity = velocity * [0.6, 0.6, -0.2] + [0, 0.4, 0]
     floored = flight.time_to_fall(contact, velocity, height=BALL_RADIUS)
     fallen = flight.position(contact, velocity, np.minimum(time[after] - throw.arrival, floored))
-    path[after] = fallen + (held - fallen) * ease(time[after, None], picked_up - 0.3, picked_up + 0.6)
+    path[after] = fallen + (held - fallen) * ease(time[after, None], picked_up - 0.4, picked_up + 0.8)
     return path

@@ -17,7 +17,7 @@ SAME_START = 0.5  # Seconds. Trials are further apart than this.
 
 
 def annotate(trials: pd.DataFrame, path: Path) -> pd.DataFrame:
-    """`trials` with the labels and exclusions of the table at `path`, and `annotated` set where it gives any."""
+    """`trials` with the labels and exclusions of the table at `path`, marked as `annotated`."""
     table = read_table(path, columns=["participant", "day", "trial"], optional=COLUMNS, allow_empty=True)
     if "format" in table and (newest := np.nanmax(table.numbers("format"), initial=0)) > FORMAT:
         raise InputError(path, f"This release reads format {FORMAT}, not {newest:g}. Upgrade motorskill.")

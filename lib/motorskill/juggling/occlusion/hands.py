@@ -16,7 +16,7 @@ MIN_BRAKING = (
 )
 BRAKING_TIME = 0.08
 BETWEEN_THROWS = 0.9  # Seconds. Throws closer than this are one trial.
-MIN_KNOCK = 8.0  # Metres a second squared downwards, beyond what the hand was doing.
+MIN_KNOCK = 5.0  # Metres a second squared downwards, beyond what the hand was doing.
 KNOCK_TO_NOISE = 4.5
 
 
@@ -122,12 +122,21 @@ def is_proper(throws: list[Throw]) -> bool:
 def knock(hands: Hands, hand: int, start: float, end: float) -> float:
     """When a ball struck `hand` between `start` and `end`, or NaN if no jolt stands out."""
     span = hands.between(start, end)
-    downwards = -hands.acceleration[span, hand]
-    if np.isnan(downwards).all():
+    return _jolt(hands.time[span], hands.acceleration[span, hand], hands.noise)
+
+
+def mean_knock(hands: Hands, catches: list[tuple[int, float]], start: float, end: float) -> float:
+    """The lag, from `start` to `end`, of the jolt in the mean of `catches` (hand, time), or NaN."""
+    lags = np.arange(start, end, hands.time[1] - hands.time[0])
+    traces = [
+        hands.acceleration[np.searchsorted(hands.time[:-1], time + lags), hand] for hand, time in catches
+    ]
+    whole = [trace for trace in traces if not np.isnan(trace).any()]
+    return _jolt(lags, np.mean(whole, axis=0), hands.noise / np.sqrt(len(whole))) if whole else np.nan
+
+
+def _jolt(time: np.ndarray, acceleration: np.ndarray, noise: float) -> float:
+    if np.isnan(acceleration).all():
         return np.nan
-    jolt = np.nanmax(downwards) - np.nanmedian(downwards)
-    return (
-        hands.time[span][np.nanargmax(downwards)]
-        if jolt > max(MIN_KNOCK, KNOCK_TO_NOISE * hands.noise)
-        else np.nan
-    )
+    size = np.nanmedian(acceleration) - np.nanmin(acceleration)
+    return time[np.nanargmin(acceleration)] if size > max(MIN_KNOCK, KNOCK_TO_NOISE * noise) else np.nan

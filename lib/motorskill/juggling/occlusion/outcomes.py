@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from motorskill.juggling.occlusion.hands import Hands, Throw, cut_trials, find_throws, is_proper, knock
+from motorskill.juggling.occlusion.hands import (
+    Hands,
+    Throw,
+    cut_trials,
+    find_throws,
+    is_proper,
+    knock,
+    mean_knock,
+)
 from motorskill.juggling.tracking.arcs import Arc
 
 GRAVITY = 9.81
@@ -13,7 +21,6 @@ RISE_TIME = (0.15, 0.7)  # Seconds from release to apex: throws from 0.1 to 2.4 
 RECOVERY = 0.15  # Seconds after a throw in which the hand brakes harder than any ball could knock it.
 KNOCK_WITHIN = 0.05  # Seconds between the arrival that the tracks predict and the knock on the wrist.
 MAX_DELAY = 0.15  # Seconds by which a camera's time stamps may be late.
-MIN_KNOCKS = 6  # That must agree, to show a delay.
 SEEN_UNTIL = 0.15  # Seconds before its arrival until which a caught ball must have been followed.
 DROP_DEPTH = 0.22  # Metres below the catching hand. No hand gives way so far at the speed of free fall.
 DROP_WITHIN = 0.9  # Seconds after its arrival in which a ball that falls counts as dropped.
@@ -55,7 +62,7 @@ def judge(throws: list[Throw], hands: Hands, flights: list[Arc]) -> list[Outcome
     for throw in throws:
         if toss := tosses.get(throw):
             struck = _knock(throw, throws, hands, toss.crossing - KNOCK_WITHIN, toss.crossing + KNOCK_WITHIN)
-            caught = False if toss in dropped else _seen_caught(toss) or None
+            caught = _caught(toss, fell=toss in dropped)
             outcomes.append(
                 Outcome(toss.arc.apex_time, toss.crossing if np.isnan(struck) else struck, caught)
             )
@@ -69,18 +76,20 @@ def judge(throws: list[Throw], hands: Hands, flights: list[Arc]) -> list[Outcome
 def track_delay(hands: Hands, flights: list[Arc]) -> float:
     """How many seconds late the tracks are stamped, as a camera's frames usually are; 0 if it cannot be told.
 
-    A late apex seems higher as well, so the predicted arrival follows the knock by twice the delay.
+    The second catches' knocks are averaged around their predicted times. A late apex seems higher as
+    well, so the prediction follows the knock by twice the delay.
     """
-    lags = [
-        toss.crossing - _knock(throw, throws, hands, toss.crossing - 2 * MAX_DELAY, toss.crossing + MAX_DELAY)
-        for throws in filter(is_proper, cut_trials(find_throws(hands)))
-        for throw, toss in _tosses(throws, hands, _nearby(throws, flights)).items()
-    ]
-    felt = np.array(lags)[np.isfinite(lags)]
-    if len(felt) < max(MIN_KNOCKS, len(lags) / 3):
-        return 0.0
-    low, middle, high = np.quantile(felt, [0.25, 0.5, 0.75])
-    return float(middle / 2) if high - low < KNOCK_WITHIN else 0.0
+    trials = list(filter(is_proper, cut_trials(find_throws(hands))))
+    delay = 0.0
+    for _ in range(2):  # By a late prediction the hand has given way, which a second pass allows for.
+        shifted = earlier(flights, delay)
+        seconds = (
+            (throws[0].hand, _tosses(throws, hands, _nearby(throws, shifted)).get(throws[1]))
+            for throws in trials
+        )
+        catches = [(hand, toss.crossing) for hand, toss in seconds if toss]
+        delay -= np.nan_to_num(mean_knock(hands, catches, -2 * MAX_DELAY, MAX_DELAY)) / 2
+    return delay
 
 
 def earlier(flights: list[Arc], seconds: float) -> list[Arc]:
@@ -99,7 +108,7 @@ def _nearby(throws: list[Throw], flights: list[Arc]) -> list[Arc]:
 
 def _tosses(throws: list[Throw], hands: Hands, arcs: list[Arc]) -> dict[Throw, _Toss]:
     """Give each throw the first arc that peaks after it, where there is one."""
-    free = sorted((arc for arc in arcs if arc.start < arc.apex_time), key=lambda arc: arc.apex_time)
+    free = sorted((arc for arc in arcs if arc.start < arc.apex_time < arc.end), key=lambda arc: arc.apex_time)
     tosses = {}
     for throw in throws:
         if arc := next(
@@ -143,10 +152,12 @@ def _dropped_from(arc: Arc, tosses: list[_Toss]) -> _Toss | None:
     )
 
 
-def _seen_caught(toss: _Toss) -> bool:
-    """Whether the ball was followed to the hand, and a fall from there would have been seen."""
+def _caught(toss: _Toss, *, fell: bool) -> bool | None:
+    """None unless a fall was sure to be seen, even if one was: counting only drops would bias P."""
     arc, span = toss.arc, [toss.crossing, toss.crossing + FALL_TIME]
     frames = arc.source.time[slice(*np.searchsorted(arc.source.time, span))]
     watched = np.diff([span[0], *frames, span[1]]).max() < BLIND
-    in_view = toss.drop_line[1] + arc.source.camera[arc.frames[-1], 1] + 2 * arc.radius < arc.source.height
-    return bool(arc.end > toss.crossing - SEEN_UNTIL and watched and in_view)
+    bottom = arc.source.size[1] - arc.source.camera[arc.frames[-1], 1] if arc.source.size else np.inf
+    in_view = toss.drop_line[1] + 2 * arc.radius < bottom
+    followed = arc.end > toss.crossing - SEEN_UNTIL
+    return not fell if watched and in_view and (fell or followed) else None

@@ -1,12 +1,13 @@
 """Put one occlusion recording's hands, balls and shutter on one clock, from the first marker sample."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from motorskill import video as videos
-from motorskill.errors import InputError, count, listing
+from motorskill.errors import InputError, count
 from motorskill.io.recording import Recording
 from motorskill.io.xdf import Stream, read_streams
 from motorskill.juggling import tracking
@@ -35,25 +36,19 @@ class OcclusionRecording:
 
 
 def read_occlusion(path: Path, video: Path | None, settings: Settings) -> OcclusionRecording:
-    """Read an XDF file. The balls come from `video` by the file's frame times, or else from its own stream."""
-    found, wanted = read_streams(path), settings.streams
-    mocap = streams.pick(
-        found, "markers", wanted.markers, lambda each: streams.has_wrists(each, settings.markers), path
-    )
-    glasses = streams.pick(found, "shutter", wanted.shutter, shutter.is_shutter, path)
-    frames = streams.pick(found, "frames", wanted.frames, streams.has_frames, path) if video else None
-    needed = {"markers": mocap, "shutter": glasses} | ({"frames": frames} if video else {})
-    if mocap is None or glasses is None or (video and frames is None):
-        absent = [role for role, stream in needed.items() if stream is None]
-        advice = f"It has {listing(found) or 'no stream'}. Choose with streams: {{{absent[0]}: NAME}}."
-        raise InputError(path, f"No stream is plainly that of the {listing(absent, last='or the')}. {advice}")
+    """Read an XDF file. The balls come from `video`, or else from a stream of the file."""
+    found = read_streams(path)
+    pick = partial(streams.pick, found, settings.streams, path)
+    mocap = pick("markers", partial(streams.has_wrists, markers=settings.markers))
+    glasses = pick("shutter", shutter.is_shutter)
     markers = streams.positions(mocap, path, settings.unit)
     start = markers.time[0]
     time, position = _evenly(markers, streams.body_markers(markers, settings.markers, path), path)
     up = _unit_vector(settings.up) if settings.up else hands.vertical(position)
-    if video and frames:
-        flights = _arcs(_filmed(video, frames, start, path))
-    elif balls := streams.pick(found, "balls", wanted.balls, streams.has_balls, path):
+    if video:
+        flights = _arcs(_filmed(video, pick("frames", streams.has_frames), start, path))
+    elif settings.streams.balls or any(map(streams.has_balls, found)):
+        balls = pick("balls", streams.has_balls)
         flights = _arcs(_streamed(streams.positions(balls, path, settings.unit), start, position, up))
     else:
         flights = None
@@ -76,7 +71,8 @@ def _evenly(markers: Recording, places: list[int], path: Path) -> tuple[np.ndarr
     if stamps[-1] > 3600 * MAX_HOURS or stamps[-1] > 100 * step * len(stamps):
         raise InputError(
             path,
-            f"Its markers span {stamps[-1] / 3600:,.1f} hours, mostly gaps or beyond the limit of {MAX_HOURS}. Save each block as a file.",
+            f"Its markers span {stamps[-1] / 3600:,.1f} hours, "
+            f"mostly gaps or beyond the limit of {MAX_HOURS}. Save each block as a file.",
         )
     if step > 1.01 / MIN_RATE:
         raise InputError(
@@ -115,9 +111,11 @@ def _frame_numbers(frames: Stream, n_frames: int, path: Path, video: Path) -> np
     """Each sample's frame: in order if there is one for every frame, and otherwise by its value."""
     if len(frames.time) == n_frames:
         return np.arange(n_frames)
-    numbers = frames.values[:, 0]
+    numbers = np.empty(0) if frames.is_text else frames.values[:, 0]
+    if len(numbers) and numbers[-1] - numbers[0] + 1 == n_frames:  # A camera's counter may start anywhere.
+        numbers = numbers - numbers[0]
     if (
-        frames.is_text
+        not len(numbers)
         or not (np.diff(numbers) > 0).all()
         or not 0 <= numbers[-1] <= n_frames * (1 + SPARE_FRAMES)
     ):
@@ -125,7 +123,7 @@ def _frame_numbers(frames: Stream, n_frames: int, path: Path, video: Path) -> np
         raise InputError(
             path, f"{problem} It needs a sample for each frame, or rising frame numbers as its values."
         )
-    return numbers - (numbers[0] > 0 and numbers[-1] == n_frames)
+    return numbers
 
 
 def _streamed(balls: Recording, start: float, position: np.ndarray, up: np.ndarray) -> Candidates:

@@ -12,7 +12,7 @@ from motorskill.errors import InputError, did_you_mean, listing
 from motorskill.io import names
 from motorskill.io.recording import Recording
 from motorskill.io.xdf import Stream, choose_stream, stream_recording
-from motorskill.juggling.settings import Markers
+from motorskill.juggling.settings import Markers, Streams
 
 STEADY_SAMPLES = 11  # A median over so many evens out jitter, and still keeps the step of a lost frame.
 MIN_SAMPLES = 50
@@ -20,21 +20,22 @@ PARTS = {"wrist": "wrist|wri|wra|wr", "shoulder": "shoulder|sho|acromion"}
 
 
 def pick(
-    streams: Sequence[Stream], role: str, wanted: str | None, fits: Callable[[Stream], bool], path: Path
-) -> Stream | None:
-    """The stream whose name or type is `wanted`, or else the only one that `fits` its `role`, if any."""
-    if wanted:
+    streams: Sequence[Stream], named: Streams, path: Path, role: str, fits: Callable[[Stream], bool]
+) -> Stream:
+    """The stream that is `named` for a `role`, or else the only one that `fits` it."""
+    if wanted := getattr(named, role):
         try:
             return choose_stream(streams, wanted, path)
         except InputError as error:
             raise InputError(path, f"streams.{role}: {error.problems[0].replace('`stream`', 'it')}") from None
     found = [stream for stream in streams if len(stream.time) and fits(stream)]
-    if len(found) > 1:
-        raise InputError(
-            path,
-            f"The {role} could be in {listing(found, last='or')}. Choose with streams: {{{role}: NAME}}.",
-        )
-    return found[0] if found else None
+    if len(found) == 1:
+        return found[0]
+    if found:
+        problem = f"The {role} could be in {listing(found, last='or')}."
+    else:
+        problem = f"No stream is plainly that of the {role}. It has {listing(streams) or 'none at all'}."
+    raise InputError(path, f"{problem} Choose with streams: {{{role}: NAME}}.")
 
 
 def has_wrists(stream: Stream, markers: Markers) -> bool:
@@ -45,7 +46,7 @@ def has_wrists(stream: Stream, markers: Markers) -> bool:
 
 
 def has_balls(stream: Stream) -> bool:
-    return _has_label(stream, "ball")
+    return len(stream.time) > 0 and _has_label(stream, "ball")
 
 
 def has_frames(stream: Stream) -> bool:
