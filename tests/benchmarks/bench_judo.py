@@ -21,7 +21,7 @@ FRAME = 1 / 60
 def exactness(what, scenes, rows):
     ours = judo.leave_one_out(scenes.factors, scenes.groups, C=1)[rows]
     error = np.abs(ours - refitted(scenes.factors, scenes.groups, rows, solver="lbfgs")).max()
-    return Row(what, f"differs by {error:.1e} at most", "≤ 1e-4", error <= 1e-4)
+    return Row(what, f"differs by {error:.1e} at most", "≤ 1e-4", bool(error <= 1e-4))
 
 
 def timed(scenes, folds):

@@ -56,5 +56,7 @@ def test_no_grip_is_a_level_but_not_seen_is_not():
 def test_misspellings_get_a_suggestion():
     with pytest.raises(InputError, match='Did you mean "defensive"'):
         judo.encode({"uke_upper_body": "defensiv"})
+    with pytest.raises(InputError, match="front, right or left"):
+        judo.encode({"uke_legs": "←"})
     with pytest.raises(InputError, match='Did you mean "uke_legs"'):
         judo.encode({"uke_leg": "left"})

@@ -43,11 +43,15 @@ def panel(model: Model, posture: Posture | None = None, *, page: bool = False) -
         for name in ("panel.css", "panel.js")
     )
     choices = "".join(_choice(variable, start.get(variable.name)) for variable in VARIABLES)
+    # A record that is a warning comes first.
+    record = f'<p class="record">{escape(advice.track_record(model))}</p>'
+    above, below = ("", record) if model.record.beats_baseline else (record, "")
     return (
         f'{_PAGE if page else ""}<div class="judo-panel" data-model="{escape(json.dumps(data))}">'
-        f'<style>{style}</style><div class="ranking" aria-live="polite">The ranking needs JavaScript.</div>'
+        f"<style>{style}</style>{above}"
+        '<div class="ranking" aria-live="polite">The ranking needs JavaScript.</div>'
         f'<div class="choices">{choices}</div><div class="advice"></div>'
-        f'<p class="record">{escape(advice.track_record(model))}</p><script>{script}</script></div>'
+        f"{below}<script>{script}</script></div>"
     )
 
 

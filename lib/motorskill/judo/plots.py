@@ -85,7 +85,7 @@ def pairs(totals: pd.DataFrame) -> Figure:
 @theme.themed
 def calibration(fitted: pd.DataFrame, softened: pd.DataFrame) -> Figure:
     """How often a throw came against its stated probability, before and after softening."""
-    figure, ax = theme.subplots(height=3.3, width=5.0)
+    figure, ax = theme.subplots(height=3.3, width=6.4)
     ax.plot([0, 1], [0, 1], color=theme.GREY, lw=1, ls=":", label="perfect")
     ax.plot(fitted["stated"], fitted["observed"], "s--", color=theme.COLORS[1], ms=4, lw=1, label="as fitted")
     ax.vlines(softened["stated"], softened["low"], softened["high"], color=theme.COLORS[0])
@@ -95,7 +95,7 @@ def calibration(fitted: pd.DataFrame, softened: pd.DataFrame) -> Figure:
     ax.set(xlim=(0, 1), ylim=(-0.02, 1.02), xlabel="Stated probability", ylabel="How often that group came")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
-    ax.legend(loc="upper left")
+    figure.legend(loc="outside right upper")
     return figure
 
 

@@ -93,7 +93,12 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-UNSEEN = frozenset({"", "unknown", "unseen", "notseen", "hidden", "na", "nan", "null", "不明"})
+def is_unseen(text: str) -> bool:
+    """Whether a cell says that there is nothing to enter. A symbol such as an arrow says something."""
+    return letters(text) in _UNSEEN or not text.strip(" ?？-–—./")
+
+
+_UNSEEN = frozenset({"unknown", "unseen", "notseen", "notvisible", "hidden", "na", "nan", "null", "不明"})
 _LEVEL_SYNONYMS = {
     "no difference": ("same", "level", "equal"),
     "tori higher": ("higher", "Tori's chin above Uke's parietal"),
@@ -116,9 +121,9 @@ def read_level(name: str, text: object) -> str | None:
     """The level of a variable that `text` spells, or None for one that was not seen."""
     if name not in BY_NAME:
         raise InputError("posture", f'"{name}" is not a variable. {did_you_mean(name, BY_NAME)}')
-    spelling = "" if text is None else letters(str(text))
-    if spelling in UNSEEN:
+    if text is None or is_unseen(str(text)):
         return None
+    spelling = letters(str(text))
     if (name, spelling) not in _LEVELS:
         hint = did_you_mean(str(text), BY_NAME[name].levels)
         raise InputError(name, f'"{text}" is not one of its levels. {hint}')

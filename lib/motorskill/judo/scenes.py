@@ -29,8 +29,9 @@ _GENDERS = {
     }.items()
     for spelling in spellings.split()
 }
+_NUMBERED = [prefix + digits for prefix in ("", "f", "cf", "x", "factor ") for digits in ("{}", "{:02}")]
 _FACTOR_COLUMNS = [
-    (name, postures.describe(*factor), f"{number}", f"factor {number}", f"f{number}", f"f{number:02}")
+    (name, postures.describe(*factor), *(form.format(number) for form in _NUMBERED))
     for number, (name, factor) in enumerate(zip(FACTOR_NAMES, FACTORS, strict=True), 1)
 ]
 _NAMED_COLUMNS = {
@@ -87,7 +88,7 @@ def read_scenes(*paths: str | Path) -> Scenes:
 
     A row that names no throw is dropped, and listed in `dropped`.
     """
-    tables = [read_scene_table(path) for path in dict.fromkeys(Path(path).resolve() for path in paths)]
+    tables = [read_scene_table(path) for path in {Path(each).resolve(): each for each in paths}.values()]
     source = listing(table.path.name for table in tables)
     if (total := sum(map(len, tables))) > MAX_SCENES:
         raise InputError(source, f"There are {total:,} scenes, and the limit is {MAX_SCENES:,}. Split them.")
@@ -157,7 +158,7 @@ def _factors(table: Table, variable: Variable) -> np.ndarray:
     elif all(flagged):
         columns = np.ravel(flagged)
         flags = np.array([_read(table, column, _read_flag) for column in columns], dtype=bool).T
-        for index in np.flatnonzero(flags.sum(axis=1) > 1):
+        for index in np.flatnonzero(flags.sum(axis=1) > 1).tolist():
             both = listing(columns[flags[index]])
             table.complain(index, f"columns {both} are each 1, but {variable.name} has one level. Keep one.")
     else:
@@ -169,7 +170,7 @@ def _factors(table: Table, variable: Variable) -> np.ndarray:
 def _lacks(table: Table, column: str) -> None:
     unused = set(table.columns) - set(_columns(table, _COLUMN_NAMES))
     hint = did_you_mean(column, sorted(unused))
-    remedy = f"{hint} Rename it." if hint.startswith("Did") else "Add it; its cells may be blank."
+    remedy = f"{hint} Rename it." if hint.startswith("Did") else "Add it to the row of column names."
     table.problems.append(f'{table.path.name}: there is no column "{column}". {remedy}')
 
 
@@ -177,13 +178,13 @@ def _read_flag(text: str) -> bool:
     value = text.casefold().replace(",", ".")
     if value in {"1", "1.0", "1.00", "true", "yes", "x"}:
         return True
-    if value in {"0", "0.0", "0.00", "false", "no"} or letters(text) in postures.UNSEEN:
+    if value in {"0", "0.0", "0.00", "false", "no"} or postures.is_unseen(text):
         return False
     raise InputError("factor", f'"{text}" is not 0 or 1. Leave it blank if it could not be seen.')
 
 
 def _read_gender(text: str) -> str | None:
-    if letters(text) not in _GENDERS.keys() | postures.UNSEEN:
+    if letters(text) not in _GENDERS and not postures.is_unseen(text):
         raise InputError("gender", f'"{text}" is not a category. Write men or women, or leave it blank.')
     return _GENDERS.get(letters(text))
 
@@ -194,7 +195,7 @@ def _throws(table: Table) -> list[Throw | None]:
     if not columns:
         _lacks(table, "throw")
     read = [
-        _read(table, column, lambda text: None if letters(text) in postures.UNSEEN else read_throw(text))
+        _read(table, column, lambda text: None if postures.is_unseen(text) else read_throw(text))
         for column in columns
     ]
     throws = []

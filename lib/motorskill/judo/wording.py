@@ -210,10 +210,10 @@ def methods(settings: Settings, scenes: Scenes, temperature: float) -> list[str]
         "(2022). A variable that was not seen was given the mean of its factors, which uses no throw. The "
         "group of the throw was predicted by multinomial logistic regression with an L2 penalty fixed "
         f"beforehand (C = {number(1 / settings.penalty)}), and tested by leave-one-out.{mirrored}",
-        "The baseline ranks the groups by their frequency. The gain over it was tested by an exact, one-sided "
-        "sign-flip test over the held-out units, which for single scenes is McNemar's. Intervals are "
-        "Wilson's, widened by the design effect where athletes or matches were held out. The saved "
-        f"model's logits are divided by {number(temperature)}, chosen for the best held-out Brier score.",
+        "The baseline ranks the groups by their frequency. The gain over it was tested by an exact, "
+        "one-sided sign-flip test over the held-out units, which for single scenes is McNemar's. "
+        "Intervals are Wilson's, widened by the design effect where athletes or matches were held out. "
+        f"The saved model's logits are divided by {number(temperature)}, for the best held-out Brier score.",
         "For key factors, each variable was tested against the groups by Pearson's χ², by Monte Carlo where "
         "Cochran's rule failed, with Bonferroni's correction over variables. Its cells were then tested "
         f"exactly, with the same correction over those cells. Both had to reach {ALPHA}. Scenes in which a "
