@@ -32,7 +32,7 @@ def design_from(motion, table, *, names=None, **keys):
 
 
 def planted(*, people=1, trials=60, frames=6, markers=3, axes=3, seed=0):
-    """Motion and a table. The outcome `linked` falls as M0 moves towards +y in the last frame; `noise` is noise."""
+    """Motion and a table: `linked` falls as M0 moves towards +y in the last frame; `noise` is noise."""
     rng = np.random.default_rng(seed)
     motion = wander(rng, people * trials, frames + 1, markers, axes)
     cause, error, noise = rng.normal(size=(3, people * trials))

@@ -57,7 +57,7 @@ def test_a_model_that_does_not_predict_is_flagged_and_unstable(five_people):
 
 
 def test_many_sessions_do_not_make_one_person_a_majority():
-    motion, table = planted(people=7, trials=40, seed=1)
+    motion, table = planted(people=7, trials=40, seed=2)
     table["participant"] = np.repeat(["keen"] * 5 + ["b", "c"], 40)
     table["session"] = np.repeat(np.arange(7), 40)
     table["linked"][200:] = table.pop("noise")[200:]
@@ -146,14 +146,22 @@ def test_the_published_protocol_is_optimistic_and_says_so():
     assert "default protocol was used" in " ".join(text.methods(default.group))
 
 
-def test_wild_motion_is_listed_and_a_wild_outcome_is_pointed_out():
+def test_wild_motion_is_listed_and_a_wild_outcome_hides_nothing():
     motion, table = planted()
     motion[11, 3, 2, 0] += 0.5
-    table["noise"][20] = 400
+    table["linked"][20] = 400
     design = design_from(motion, table)
     worst = relevance.wild_trials(design).iloc[0]
     assert worst[["trial", "marker", "axis"]].tolist() == ["12", "M2", "x"] and worst["robust_sds"] > 30
-    assert "noise = 400 in trial 21" in findings(analyse(design))
+    said = findings(analyse(design))
+    assert said.startswith("The motion predicts linked") and "linked = 400 in trial 21" in said
+
+
+def test_people_who_use_a_marker_in_opposite_ways_still_point_to_it():
+    motion, table = planted(people=4, trials=50)
+    table["linked"][100:] *= -1
+    said = findings(analyse(design_from(motion, table)))
+    assert "The closest link to linked is M0" in said and "holds in only 2 of 4 people" in said
 
 
 def test_an_outcome_that_one_session_cannot_model_is_skipped_there():

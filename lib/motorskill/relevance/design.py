@@ -11,6 +11,7 @@ import xarray as xr
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
+from motorskill import stats
 from motorskill.errors import InputError, count, listing
 from motorskill.progress import progress
 from motorskill.recordings.trials import SESSION, Trials
@@ -20,13 +21,14 @@ MIN_TRIALS = 15  # A smaller session leaves too little to learn from once drift 
 MIN_MINORITY = 3  # Trials with the rarer answer of a yes/no outcome: two to learn from, one to predict.
 MIN_PER_CONDITION = 3  # On average. Below this, the condition means use up the data.
 DEFAULT_BINS = 12
+OUTCOME_LIMIT = 6.0  # Robust SDs. A bad throw stays inside this; a slip of the decimal point does not.
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Session:
-    """One participant's session: its rows of the trials, and the outcomes that can be modelled in it."""
+    """One participant's session: its rows of the trials, and the outcomes as they are modelled in it."""
 
     participant: str
     session: str
@@ -148,12 +150,22 @@ def _sessions(data: Trials, settings: Settings) -> tuple[tuple[Session, ...], pd
             if (reason := _obstacle(outcomes[outcome], conditions, binary=outcome in data.binary))
         }
         skipped += [(participant, name, *item) for item in reasons.items()]
-        if len(reasons) < outcomes.shape[1]:
-            seed = [settings.seed, zlib.crc32(participant.encode()), zlib.crc32(name.encode())]
-            sessions.append(
-                Session(participant, name, rows, outcomes.drop(columns=list(reasons)), conditions, seed)
-            )
+        if len(reasons) == outcomes.shape[1]:
+            continue
+        outcomes = outcomes.drop(columns=list(reasons))
+        if settings.protocol != "paper":
+            outcomes = _limited(outcomes, conditions, data.binary)
+        seed = [settings.seed, zlib.crc32(participant.encode()), zlib.crc32(name.encode())]
+        sessions.append(Session(participant, name, rows, outcomes, conditions, seed))
     return tuple(sessions), pd.DataFrame(skipped, columns=[*SESSION, "outcome", "reason"])
+
+
+def _limited(outcomes: pd.DataFrame, conditions: np.ndarray, binary: tuple[str, ...]) -> pd.DataFrame:
+    """Outcomes with wild values pulled in: one slip of typing would otherwise hide any link."""
+    values = outcomes.to_numpy(dtype=float)
+    centre, spread = stats.wild_limits(values, slice(None), conditions)
+    reach = np.where(outcomes.columns.isin(binary), np.inf, OUTCOME_LIMIT * spread)
+    return pd.DataFrame(np.clip(values, centre - reach, centre + reach), outcomes.index, outcomes.columns)
 
 
 def _obstacle(outcome: pd.Series, conditions: np.ndarray, *, binary: bool) -> str:

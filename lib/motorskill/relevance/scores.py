@@ -22,7 +22,7 @@ class Scores:
         r2_beyond_drift; p, which tests that and is corrected over bins; predicts; alpha, the typical
         penalty; and for yes/no outcomes auc, accuracy and base_rate.
     null: (block, bin, permutation, outcome), the R² beyond drift of shuffled outcomes.
-    trials: over (trial, bin, outcome), the prediction and the baseline that it has to beat.
+    trials: over (trial, bin, outcome), what was observed, the prediction, and the baseline to beat.
     """
 
     design: Design
@@ -32,6 +32,11 @@ class Scores:
 
     def __repr__(self) -> str:
         return f"Scores({self.design})"
+
+    def held_out(self, outcome: str, bin: int) -> pd.DataFrame:
+        """One bin's observed, prediction and baseline, in a row for each row of the trials."""
+        chosen = self.trials.sel(outcome=outcome, bin=bin)
+        return pd.DataFrame({name: values.values for name, values in chosen.items()})
 
 
 def score_bins(design: Design) -> Scores:
@@ -44,14 +49,18 @@ def score_bins(design: Design) -> Scores:
     sessions["p"] = beyond.copy(data=p)
     sessions["predicts"] = (sessions["p"] <= LEVEL) & (sessions["r2"] > 0) & (beyond > 0)
 
-    prediction, baseline = np.full((2, len(design.bins), len(design.data), len(design.outcomes)), np.nan)
+    shape = (len(design.bins), len(design.data), len(design.outcomes))
+    observed, prediction, baseline = (np.full(size, np.nan) for size in (shape[1:], shape, shape))
     for session, bins in zip(design.sessions, results, strict=True):
-        place = (slice(None), session.rows[:, None], design.columns(session))
-        prediction[place] = [held_out.predictions for _, held_out in bins]
-        baseline[place] = [held_out.baseline for _, held_out in bins]
+        rows, columns = session.rows[:, None], design.columns(session)
+        observed[rows, columns] = session.outcomes
+        prediction[:, rows, columns] = [held_out.predictions for _, held_out in bins]
+        baseline[:, rows, columns] = [held_out.baseline for _, held_out in bins]
     dims = ("bin", "trial", "outcome")
-    coords = {"bin": sessions["bin"], "outcome": sessions["outcome"]}
-    trials = xr.Dataset({"prediction": (dims, prediction), "baseline": (dims, baseline)}, coords)
+    trials = xr.Dataset(
+        {"observed": (dims[1:], observed), "prediction": (dims, prediction), "baseline": (dims, baseline)},
+        {"bin": sessions["bin"], "outcome": sessions["outcome"]},
+    )
     return Scores(design, sessions, null, trials.transpose("trial", ...))
 
 

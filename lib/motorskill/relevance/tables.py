@@ -8,6 +8,7 @@ from motorskill.relevance.design import Design
 from motorskill.relevance.group import Group
 from motorskill.relevance.text import phrases
 from motorskill.relevance.weights import Weights
+from motorskill.relevance.wild import wild_outcomes
 
 YES_NO = ["auc", "accuracy", "base_rate"]
 SCORES = ["r2", "r2_beyond_drift", "p", "predicts"]
@@ -49,20 +50,17 @@ def tidy(weights: Weights) -> dict[str, pd.DataFrame]:
             group.bins, design, timed, [*SCORES, "r2_margin", "p_all_outcomes", "people_showing", *YES_NO]
         ),
         "predictions": _predictions(group),
+        "wild_outcomes": wild_outcomes(design),
     }
 
 
 def _predictions(group: Group) -> pd.DataFrame:
     """Each trial's held-out prediction from each outcome's best bin."""
-    data, parts = group.design.data, []
-    for outcome, verdict in group.verdicts.items():
-        held_out = group.scores.trials.sel(outcome=outcome, bin=verdict.best)
-        columns = {name: held_out[name].values for name in ("prediction", "baseline")}
-        parts.append(
-            data.table[IDENTITY].assign(
-                outcome=outcome, bin=verdict.best, observed=data.outcomes[outcome], **columns
-            )
-        )
+    trials = group.design.data.table[IDENTITY]
+    parts = [
+        trials.assign(outcome=outcome, bin=verdict.best).join(group.scores.held_out(outcome, verdict.best))
+        for outcome, verdict in group.verdicts.items()
+    ]
     return pd.concat(parts).dropna(subset="prediction").reset_index(drop=True)
 
 

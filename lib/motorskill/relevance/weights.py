@@ -26,32 +26,30 @@ class Weights:
         the prediction, times the root of the held-out R², so that it fades where a model does not
         predict; weight_se and link_se. Over (block, bin, outcome): weight_stability and
         pattern_stability, the cosine between fits to two halves of the trials.
-    bins: the means over people of weight, link and the stabilities, each with a `_margin` for its 95% interval.
-    relevance: (bin, feature, outcome), the mean over people of |link|. Signs are dropped first, so that a
-        feature counts even if people use it in opposite ways.
+    bins: the means over people of weight, link and the stabilities, each with a `_margin` for its 95%
+        interval; and relevance, the mean of |link|, which counts a feature that people use in opposite ways.
     similarity: (bin, other_bin, outcome), the correlation between two bins' weights, as a mean over people.
     """
 
     group: Group
     sessions: xr.Dataset
     bins: xr.Dataset
-    relevance: xr.DataArray
     similarity: xr.DataArray
 
     def __repr__(self) -> str:
         return f"Weights({self.group.design})"
 
     def at_best(self, outcome: str, *, markers_only: bool = False) -> xr.Dataset:
-        """The group's values in an outcome's best bin, with the features in falling order of |link|."""
+        """The group's values in an outcome's best bin, with the features in falling order of relevance."""
         chosen = self.bins.sel(outcome=outcome, bin=self.group.verdicts[outcome].best)
         if markers_only:
             chosen = chosen.isel(feature=chosen["quantity"].isin(MARKERS))
-        return chosen.isel(feature=np.argsort(-np.abs(chosen["link"].values), kind="stable"))
+        return chosen.isel(feature=np.argsort(-chosen["relevance"].values, kind="stable"))
 
     def by_marker(self) -> xr.DataArray:
         """(marker, bin, outcome): the highest relevance among a marker's axes and quantities."""
-        order = list(dict.fromkeys(self.relevance["marker"].values.tolist()))
-        return self.relevance.groupby("marker").max().sel(marker=order).transpose("marker", ...)
+        order = list(dict.fromkeys(self.bins["marker"].values.tolist()))
+        return self.bins["relevance"].groupby("marker").max().sel(marker=order).transpose("marker", ...)
 
 
 def fit_weights(group: Group) -> Weights:
@@ -60,7 +58,7 @@ def fit_weights(group: Group) -> Weights:
     per_feature = dict.fromkeys(["weight", "pattern", "link", "weight_se", "link_se"], "feature")
     sessions = design.collect(design.each_model(partial(_fit, scores), "Fitting weights"), **per_feature)
     labels = {name: ("feature", design.data.motion[name].values) for name in LABELS}
-    sessions = sessions.assign_coords(feature=range(sessions.sizes["feature"]), **labels)
+    sessions = sessions.assign_coords({"feature": range(sessions.sizes["feature"]), **labels})
     accuracy = np.sqrt(scores.sessions["r2" if design.paper else "r2_beyond_drift"].clip(min=0))
     sessions = sessions.assign(link=sessions["link"] * accuracy, link_se=sessions["link_se"] * accuracy)
 
@@ -69,8 +67,8 @@ def fit_weights(group: Group) -> Weights:
         mean, margin = stats.group_mean(sessions[name], design.participants, sessions.get(f"{name}_se"))
         dims = sessions[name].dims[1:]
         bins[name], bins[f"{name}_margin"] = (dims, mean), (dims, margin)
-    relevance = bins["link"].copy(data=stats.group_mean(abs(sessions["link"]), design.participants)[0])
-    return Weights(group, sessions, bins, relevance, _similarity(sessions["weight"], design))
+    bins["relevance"] = (bins["link"].dims, stats.group_mean(abs(sessions["link"]), design.participants)[0])
+    return Weights(group, sessions, bins, _similarity(sessions["weight"], design))
 
 
 def _fit(scores: Scores, session: Session, bin: int) -> dict[str, np.ndarray]:

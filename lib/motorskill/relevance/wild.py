@@ -5,9 +5,7 @@ import pandas as pd
 
 from motorskill import stats
 from motorskill.recordings.trials import IDENTITY
-from motorskill.relevance.design import Design
-
-WILD_OUTCOME = 8.0  # Robust SDs. A bad throw stays inside this; a slip of the decimal point does not.
+from motorskill.relevance.design import OUTCOME_LIMIT, Design
 
 
 def _distance(values: np.ndarray, conditions: np.ndarray) -> np.ndarray:
@@ -43,18 +41,16 @@ def wild_trials(design: Design) -> pd.DataFrame:
 
 
 def wild_outcomes(design: Design) -> pd.DataFrame:
-    """Outcomes so far out that they may be slips of typing, with their value and robust_sds. They are kept."""
+    """The outcomes beyond `OUTCOME_LIMIT`, wildest first, with their value as typed and its robust_sds."""
     parts = []
     for session in design.sessions:
-        distance = _distance(session.outcomes.to_numpy(dtype=float), session.conditions)
-        trial, column = np.nonzero(
-            (distance > WILD_OUTCOME) & ~session.outcomes.columns.isin(design.data.binary)
-        )
+        names = session.outcomes.columns.difference(design.data.binary, sort=False)
+        values = design.data.outcomes.loc[session.rows, names].to_numpy(dtype=float)
+        distance = _distance(values, session.conditions)
+        trial, column = np.nonzero(distance > OUTCOME_LIMIT)
         parts.append(
             design.data.table.loc[session.rows[trial], IDENTITY].assign(
-                outcome=session.outcomes.columns[column],
-                value=session.outcomes.to_numpy(dtype=float)[trial, column],
-                robust_sds=distance[trial, column],
+                outcome=names[column], value=values[trial, column], robust_sds=distance[trial, column]
             )
         )
     return pd.concat(parts).sort_values("robust_sds", ascending=False, kind="stable", ignore_index=True)

@@ -6,7 +6,7 @@ features to that many robust SDs from their training median. Results keep the ou
 a 1-D outcome gives none.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,7 +81,7 @@ def r_squared(error: np.ndarray, baseline_error: np.ndarray) -> np.ndarray:
 
 
 def pool(
-    outcomes: np.ndarray, folds: list[Fold], results: list[tuple[np.ndarray, ...]], shape: tuple[int, ...]
+    outcomes: np.ndarray, folds: list[Fold], results: Sequence[tuple[np.ndarray, ...]], shape: tuple[int, ...]
 ) -> HeldOut:
     """Join the folds' results from `PreparedFold.predict`, and score them once."""
     order = np.argsort(np.concatenate([test for _, test in folds]))

@@ -59,10 +59,8 @@ def predictions(group: Group) -> Figure:
     design = group.design
     figure, grid = layout.pairs(group, height=2.4, width_ratios=[1, 2.6])
     for (outcome, verdict), (left, right) in zip(group.verdicts.items(), grid, strict=True):
-        held_out = group.scores.trials.sel(outcome=outcome, bin=verdict.best)
-        trials = pd.DataFrame({name: held_out[name].values for name in ("prediction", "baseline")})
-        trials = trials.assign(observed=design.data.outcomes[outcome], order=design.data.table["order"])
-        session, colour = typical_session(group, outcome), layout.colour(group, outcome)
+        trials = group.scores.held_out(outcome, verdict.best).assign(order=design.data.table["order"])
+        session, colour = _typical_session(group, outcome), layout.colour(group, outcome)
         if outcome in design.data.binary:
             _roc(left, trials.dropna(), colour)
             _answers(right, trials.iloc[session.rows], colour)
@@ -82,15 +80,10 @@ def predictions(group: Group) -> Figure:
     return figure
 
 
-def typical_session(group: Group, outcome: str) -> Session:
+def _typical_session(group: Group, outcome: str) -> Session:
     """The session with the median score in the outcome's best bin."""
-    r2 = (
-        group.scores.sessions["r2"]
-        .sel(outcome=outcome, bin=group.verdicts[outcome].best)
-        .to_pandas()
-        .dropna()
-    )
-    return group.design.sessions[r2.sort_values().index[(len(r2) - 1) // 2]]
+    r2 = group.scores.sessions["r2"].sel(outcome=outcome, bin=group.verdicts[outcome].best)
+    return group.design.sessions[np.argsort(r2.values)[(int(r2.count()) - 1) // 2]]
 
 
 def _scatter(axes: Axes, trials: pd.DataFrame, colour: str) -> None:
@@ -128,11 +121,8 @@ def _roc(axes: Axes, trials: pd.DataFrame, colour: str) -> None:
 
 
 def _answers(axes: Axes, trials: pd.DataFrame, colour: str) -> None:
-    for answer, label, style in [
-        (1, "Was yes", {"marker": "o", "color": colour}),
-        (0, "Was no", {"marker": "x", "color": theme.INK}),
-    ]:
+    for answer, label, mark, ink in [(1, "Was yes", "o", colour), (0, "Was no", "x", theme.INK)]:
         part = trials[trials["observed"] == answer]
-        axes.plot(part["order"], part["prediction"].clip(0, 1), ls="", ms=4, label=label, **style)
+        axes.plot(part["order"], part["prediction"].clip(0, 1), mark, color=ink, ms=4, label=label)
     axes.axhline(0.5, color=theme.GREY, lw=0.8)
     axes.set(ylim=(-0.05, 1.05), ylabel="Predicted chance of yes")

@@ -1,7 +1,8 @@
 """What carries the prediction: by marker and time, by feature, and how stable that is."""
 
+from typing import Any
+
 import numpy as np
-from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from motorskill.relevance.plots import layout
@@ -14,20 +15,20 @@ FEW_MARKERS = 2  # With no more than this, the map has room for each axis and qu
 FULL_SCALE = 0.4  # The colour scale reaches at least this far, so that a faint link looks faint.
 
 
-def relevance_scale(weights: Weights) -> Normalize:
-    """One colour scale for the map and the body."""
-    return Normalize(0, max(FULL_SCALE, weights.relevance.max().item()))
+def full_scale(weights: Weights) -> float:
+    """The top of the one colour scale that the map and the body share."""
+    return max(FULL_SCALE, weights.bins["relevance"].max().item())
 
 
 @theme.themed
 def marker_map(weights: Weights) -> Figure:
     """Relevance by marker and bin: in colour where the bin predicts, in grey where it is noise."""
     group, design = weights.group, weights.group.design
-    relevance, scale = weights.by_marker(), relevance_scale(weights)
+    relevance, top = weights.by_marker(), full_scale(weights)
     quantity = dict(zip(weights.bins["marker"].values, weights.bins["quantity"].values, strict=True))
     names = [layout.short(phrases.part(name, quantity[name]), 22) for name in relevance["marker"].values]
     if len(names) <= FEW_MARKERS:
-        relevance = weights.relevance.transpose("feature", ...)
+        relevance = weights.bins["relevance"].transpose("feature", ...)
         names = [layout.short(phrases.label(feature)) for feature in relevance]
     pitch = 0.22 if len(names) <= 20 else 0.135
     figure, panels = layout.panels(group, height=max(1.7, 0.9 + pitch * len(names)), sharey=True)
@@ -35,11 +36,10 @@ def marker_map(weights: Weights) -> Figure:
     for outcome, axes in panels.items():
         values = relevance.sel(outcome=outcome).values
         predicts = group.bins["predicts"].sel(outcome=outcome).values
-        cells = {"edgecolors": "white", "linewidth": 0.6, "rasterized": values.size > 400}
-        noise = Normalize(-0.25 * scale.vmax, 2 * scale.vmax)
-        axes.pcolormesh(borders, rows, values, cmap="Greys", norm=noise, **cells)
+        cells: dict[str, Any] = {"edgecolors": "white", "linewidth": 0.6, "rasterized": values.size > 400}
+        axes.pcolormesh(borders, rows, values, cmap="Greys", vmin=-0.25 * top, vmax=2 * top, **cells)
         mesh = axes.pcolormesh(
-            borders, rows, np.where(predicts, values, np.nan), cmap=layout.HEAT, norm=scale, **cells
+            borders, rows, np.where(predicts, values, np.nan), cmap=layout.HEAT, vmin=0, vmax=top, **cells
         )
         layout.time_axis(axes, design)
         axes.set_yticks(range(len(names)), names, fontsize=9 if len(names) <= 20 else 7)
@@ -120,7 +120,12 @@ def similarity(weights: Weights) -> Figure:
     for outcome, axes in panels.items():
         predicts = weights.group.bins["predicts"].sel(outcome=outcome).values
         values = weights.similarity.sel(outcome=outcome).values
-        cells = {"cmap": theme.DIVERGING, "vmin": -1, "vmax": 1, "rasterized": values.size > 400}
+        cells: dict[str, Any] = {
+            "cmap": theme.DIVERGING,
+            "vmin": -1,
+            "vmax": 1,
+            "rasterized": values.size > 400,
+        }
         axes.pcolormesh(borders, borders, values, alpha=0.25, **cells)
         mesh = axes.pcolormesh(
             borders, borders, np.where(np.outer(predicts, predicts), values, np.nan), **cells

@@ -112,7 +112,7 @@ def upward(up: str | None, axes: list[str], positions: np.ndarray, *, pixels: bo
 
 
 def view(up: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    """The matrix (axes, 2) that projects onto the page, with the movement's main level direction across it."""
+    """The matrix (axes, 2) that projects onto the page, with the main level movement across it."""
     if len(up) == 2:
         return np.column_stack([1 - np.abs(up), up])
     level = positions - (positions @ up)[..., None] * up

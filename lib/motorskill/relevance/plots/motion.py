@@ -18,7 +18,7 @@ MAX_OTHER_PANELS = 12  # Angles and channels have their own scales, so each take
 
 @theme.themed
 def trajectories(design: Design) -> Figure:
-    """Markers' mean positions and velocities by axis, then angles and channels. The busiest markers are named."""
+    """Mean positions and velocities by axis, naming the busiest markers; then angles and channels."""
     motion = design.data.motion
     time = phrases.time_scale(design)[0] * motion["time"].values
     mean = motion.values.mean(axis=0)

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -17,7 +18,7 @@ from motorskill.errors import InputError
 from motorskill.recordings.trials import MARKERS
 from motorskill.relevance.design import Design
 from motorskill.relevance.plots import figurine, layout
-from motorskill.relevance.plots.features import relevance_scale
+from motorskill.relevance.plots.features import full_scale
 from motorskill.relevance.text import phrases
 from motorskill.relevance.weights import Weights
 from motorskill.report import theme
@@ -50,7 +51,8 @@ def body(weights: Weights) -> Figure:
     """For each predicted outcome, a typical trial's pose at every bin, with each marker's relevance."""
     if not weights.group.design.data.body.size:
         raise InputError(weights.group.design.settings.source, "markers: there is none to draw. Name some.")
-    group, scene, scale = weights.group, _scene(weights.group.design), relevance_scale(weights)
+    group, scene = weights.group, _scene(weights.group.design)
+    scale = Normalize(0, full_scale(weights))
     predicted = [name for name, verdict in group.verdicts.items() if verdict.bins]
     shown = predicted or group.design.outcomes[:1]
     low, high = np.outer([-1, 1], np.maximum(scene.paths.max(axis=(0, 1)), 0.2)) + MARGINS
@@ -118,7 +120,7 @@ def _draw_movement(axes: Axes, scene: Scene, best: int) -> None:
     if len(scene.bones):
         measured = scene.bones[scene.bones.max(axis=1) < len(scene.names)]
         fading = np.repeat(np.linspace(0.15, 0.5, len(ghosts)), len(measured))
-        styles = [
+        styles: list[tuple[np.ndarray, dict[str, Any]]] = [
             (
                 ghosts[:, measured].reshape(-1, 2, 2),
                 {"color": [(theme.GREY, share) for share in fading], "lw": 1},
@@ -130,8 +132,8 @@ def _draw_movement(axes: Axes, scene: Scene, best: int) -> None:
             axes.add_collection(LineCollection(list(lines), capstyle="round", zorder=2, **style))
     if scene.head:
         axes.add_patch(Circle(pose[scene.head].mean(axis=0), HEAD, color=FLESH, lw=0, zorder=1.5))
-    axes.scatter(*ghosts[:, markers].reshape(-1, 2).T, s=4, color=theme.GREY, alpha=0.5, lw=0, zorder=1.8)
-    axes.scatter(*pose[markers].T, s=16, color=theme.INK, lw=0, zorder=3)
+    axes.plot(*ghosts[:, markers].reshape(-1, 2).T, "o", ms=2, mew=0, color=theme.GREY, alpha=0.5, zorder=1.8)
+    axes.plot(*pose[markers].T, "o", ms=4, mew=0, color=theme.INK, zorder=3)
 
 
 def _draw_relevance(axes: Axes, scene: Scene, weights: Weights, outcome: str, scale: Normalize) -> None:
@@ -143,17 +145,9 @@ def _draw_relevance(axes: Axes, scene: Scene, weights: Weights, outcome: str, sc
         values = relevance.sel(bin=np.array(bins, dtype=int)).T.values.ravel()
         points = scene.poses[np.array(bins, dtype=int) - 1, : len(scene.names)].reshape(-1, 2)
         order = np.argsort(values)
-        sizes = area * (0.1 + (values[order] / scale.vmax) ** 2)
-        axes.scatter(
-            *points[order].T,
-            s=sizes,
-            c=values[order],
-            cmap=layout.HEAT,
-            norm=scale,
-            ec=edge,
-            lw=0.5,
-            zorder=4,
-        )
+        (x, y), values = points[order].T, values[order]
+        sizes = area * (0.1 + np.asarray(scale(values)) ** 2)
+        axes.scatter(x, y, s=sizes, c=values, cmap=layout.HEAT, norm=scale, ec=edge, lw=0.5, zorder=4)
 
 
 def _explain(axes: Axes, scene: Scene, weights: Weights, outcome: str, *, characters: int) -> None:
@@ -203,8 +197,8 @@ def _draw_compass(axes: Axes, scene: Scene, *, corner: np.ndarray) -> None:
         LineCollection([[corner, tip] for tip in tips.values()], color=theme.GREY, lw=1, clip_on=False)
     )
     for name, step in scene.directions.items():
-        place = tips[name] + 0.03 * step / np.hypot(*step)
-        axes.text(*place, name, color=theme.GREY, ha="center", va="center", fontsize=8)
+        x, y = tips[name] + 0.03 * step / np.hypot(*step)
+        axes.text(x, y, name, color=theme.GREY, ha="center", va="center", fontsize=8)
     axes.text(
         corner[0] + 0.15, corner[1] - 0.06, f"{number(length)} {scene.unit}", color=theme.GREY, fontsize=8
     )

@@ -27,13 +27,17 @@ def _interval(group: Group) -> str:
 
 def trajectories(design: Design) -> str:
     data = design.data
-    opening = f"The mean of all {len(data):,} trials. Faint stripes are the time bins."
+    caption = f"The mean of all {len(data):,} trials. Faint stripes are the time bins."
+    if not data.body.size:
+        return caption
     position = data.position
-    if not position.size:
-        return opening
     path = np.linalg.norm(np.diff(position.values.mean(axis=0), axis=0), axis=-1).sum(axis=0)
-    furthest = f"{position['marker'].values[path.argmax()]} travels {number(path.max(), 2)} {position.attrs['units']}"
-    return f"{opening} Positions are measured from the start of the window. {furthest}{', the furthest' * (len(path) > 1)}."
+    verb = "travels furthest:" if len(path) > 1 else "travels"
+    return (
+        f"{caption} Positions are measured from the start of the window. "
+        f"{position['marker'].values[path.argmax()]} {verb} {number(path.max(), 2)} "
+        f"{position.attrs['units']}."
+    )
 
 
 def scores(group: Group) -> str:
@@ -45,8 +49,8 @@ def scores(group: Group) -> str:
         )
 
     return (
-        f"Held-out R² by time bin, with its {_interval(group)}; 0 is as good as guessing the mean, and 1 is perfect. "
-        f"Filled dots are bins that predict. {_each(group, reading, 'No bin predicts {}.')}"
+        f"Held-out R² by time bin, with its {_interval(group)}; 0 is as good as guessing the mean, and 1 is "
+        f"perfect. Filled dots are bins that predict. {_each(group, reading, 'No bin predicts {}.')}"
     )
 
 
@@ -64,17 +68,18 @@ def predictions(group: Group) -> str:
 
 
 def marker_map(weights: Weights) -> str:
-    relevance, design = weights.by_marker(), weights.group.design
+    relevance, design = weights.bins["relevance"], weights.group.design
 
     def reading(outcome: str) -> str:
         cells = relevance.sel(outcome=outcome, bin=list(weights.group.verdicts[outcome].bins))
         peak = cells.isel(cells.argmax(...))
         when = phrases.moment(design, peak["bin"].item())
-        return f"For {outcome}, it peaks at {peak['marker'].item()}, {when} ({fixed(peak.item())})."
+        return f"For {outcome}, it peaks at {fixed(peak.item())}: {phrases.label(peak)}, {when}."
 
     return (
-        "Relevance: how strongly each part moves with the outcome, in whichever direction, from 0 to 1. Grey columns "
-        f"are bins that do not predict, and are noise. {_each(weights.group, reading, 'For {} it is all noise.')}"
+        "Relevance: how strongly each part moves with the outcome, in whichever direction, from 0 to 1. "
+        "Grey columns are bins that do not predict, and are noise. "
+        f"{_each(weights.group, reading, 'For {} it is all noise.')}"
     )
 
 
@@ -83,15 +88,16 @@ def body(weights: Weights) -> str:
         top = weights.at_best(outcome, markers_only=True).isel(feature=0)
         return f"{top['marker'].item()} leads for {outcome}."
 
-    key = (
-        " Larger, darker dots are more relevant, and the arrow is the change that goes with a larger outcome."
-        * any(verdict.bins for verdict in weights.group.verdicts.values())
-    )
-    guess = "" if weights.group.design.data.up else " The vertical axis is a guess; the key “up” states it."
-    return (
-        f"One typical trial, as if lit by a strobe at each bin; only the dots were measured.{key} "
-        f"{_each(weights.group, reading, 'Nothing predicts {}, so there is nothing to mark.')}{guess}"
-    )
+    sentences = ["One typical trial, as if lit by a strobe at each bin; only the dots were measured."]
+    if any(verdict.bins for verdict in weights.group.verdicts.values()):
+        sentences.append(
+            "Larger, darker dots are more relevant, and the arrow is the change that goes with a larger "
+            "outcome."
+        )
+    sentences.append(_each(weights.group, reading, "Nothing predicts {}, so there is nothing to mark."))
+    if not weights.group.design.data.up:
+        sentences.append("The vertical axis is a guess; the key “up” states it.")
+    return " ".join(sentences)
 
 
 def weights(weights: Weights) -> str:
@@ -105,8 +111,9 @@ def weights(weights: Weights) -> str:
 
     noise = "Nothing predicts {}, so the grey values are noise and must not be interpreted."
     return (
-        f"The leading features in the best bin, with a {_interval(weights.group)}. Read the pattern for what moves "
-        f"with the outcome; a weight may only cancel noise. {_each(weights.group, reading, noise)}"
+        f"The leading features in the best bin, with a {_interval(weights.group)}. Read the pattern for "
+        "what moves with the outcome; a weight may only cancel noise. "
+        f"{_each(weights.group, reading, noise)}"
     )
 
 
@@ -119,8 +126,8 @@ def stability(weights: Weights) -> str:
         )
 
     return (
-        "Agreement between fits to two separate halves of a session's trials: 1 is the same answer, and 0 is chance. "
-        "The fit to all trials is steadier than these halves. "
+        "Agreement between fits to two separate halves of a session's trials: 1 is the same answer, and 0 "
+        "is chance. The fit to all trials is steadier than these halves. "
         + _each(weights.group, reading, "Nothing predicts {}, so there is no answer to agree on.")
     )
 
@@ -141,6 +148,7 @@ def similarity(weights: Weights) -> str:
         return f"The first and last bins that predict {outcome} use {meaning} (r = {fixed(r)})."
 
     return (
-        "Correlation between the weights of any two bins; pale cells involve a bin that does not predict. Neighbours "
-        f"agree even in noise, because motion is smooth. {_each(weights.group, reading, 'For {} it is all noise.')}"
+        "Correlation between the weights of any two bins; pale cells involve a bin that does not predict. "
+        "Neighbours agree even in noise, because motion is smooth. "
+        f"{_each(weights.group, reading, 'For {} it is all noise.')}"
     )

@@ -67,7 +67,8 @@ def action(design: Design, feature: xr.Dataset) -> str:
     """The change in a feature that goes with a larger outcome: "Thumb moves more towards +x"."""
     marker, axis, quantity, sign = (feature[name].item() for name in ("marker", "axis", "quantity", "link"))
     if quantity not in MARKERS:
-        name = "the " * (quantity in ANGLES) + part(marker, quantity) + f" ({axis})" * bool(axis)
+        name = f"the {part(marker, quantity)}" if quantity in ANGLES else marker
+        name += f" ({axis})" if axis else ""
         subject = name if quantity in ("angle", "signal") else f"the rate of change of {name}"
         return f"{subject} is {'higher' if sign > 0 else 'lower'}"
     up = design.data.up or ""
@@ -101,7 +102,10 @@ def score(group: Group, outcome: str) -> str:
     r2 = f"held-out R² = {fixed(best['r2'])}"
     if outcome not in group.design.data.binary:
         return r2
-    calls = f"{percent(best['accuracy'])} of trials called right against a base rate of {percent(best['base_rate'])}"
+    calls = (
+        f"{percent(best['accuracy'])} of trials called right against a base rate of "
+        f"{percent(best['base_rate'])}"
+    )
     return f"AUC = {fixed(best['auc'])}, {calls}, {r2}"
 
 

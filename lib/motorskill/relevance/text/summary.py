@@ -16,6 +16,7 @@ from motorskill.stats.group import FEW_PEOPLE
 SMALL_R2 = 0.1  # Below this, a real link is still of little use for prediction.
 CLOSE = 0.8  # A marker with this share of the leader's link cannot be told from it.
 MAX_NAMED = 4
+MAJORITY = 0.75  # The share of people who must agree for a direction to count as common.
 STABLE = 0.5  # The cosine between two halves' patterns, from which the body part is named without a caution.
 
 
@@ -29,13 +30,8 @@ def findings(weights: Weights) -> list[str]:
             found += [_predicted(group, verdict), _body_part(weights, verdict.outcome)]
         else:
             found.append(_not_predicted(group, verdict))
-    return [
-        *found,
-        _published(group),
-        _slips(group.design),
-        *group.design.data.quality.warnings,
-        _basis(group),
-    ]
+    cautions = [_published(group), _slips(group.design), *group.design.data.quality.warnings]
+    return [*found, *filter(None, cautions), _basis(group)]
 
 
 def _headline(weights: Weights) -> str:
@@ -88,7 +84,10 @@ def _earliest(group: Group, verdict: Verdict) -> str:
     if len(verdict.bins) == 1:
         return f"That is bin {first} of {len(design.bins)}, the earliest and only bin that predicts."
     r2 = fixed(group.at(verdict.outcome, first)["r2"])
-    sentence = f"The earliest bin that predicts is bin {first} of {len(design.bins)}, {phrases.moment(design, first)} (R² = {r2})"
+    sentence = (
+        f"The earliest bin that predicts is bin {first} of {len(design.bins)}, "
+        f"{phrases.moment(design, first)} (R² = {r2})"
+    )
     if first == 1:
         return f"{sentence}; the link may begin before the window does."
     gaps = verdict.bins != tuple(range(first, len(design.bins) + 1))
@@ -104,14 +103,17 @@ def _who(verdict: Verdict) -> str:
     if not showing:
         return f"It appears only in the pooled data: none of the {everyone} people shows it alone."
     if 2 * showing <= everyone:
-        return f"It shows in only {showing} of {everyone} people ({listing(verdict.showing)}), so it may not be typical."
+        return (
+            f"It shows in only {showing} of {everyone} people ({listing(verdict.showing)}), so it may not "
+            "be typical."
+        )
     return f"It shows in {showing} of {everyone} people."
 
 
 def _leaders(weights: Weights, outcome: str) -> list[str]:
     """The part most closely tied to an outcome, then those that cannot be told from it."""
     ranked = weights.at_best(outcome)
-    size = np.abs(ranked["link"].values)
+    size = ranked["relevance"].values
     parts = map(phrases.part, ranked["marker"].values, ranked["quantity"].values)
     return list(
         dict.fromkeys(part for part, close in zip(parts, size >= CLOSE * size[0], strict=True) if close)
@@ -119,12 +121,10 @@ def _leaders(weights: Weights, outcome: str) -> list[str]:
 
 
 def _stable(weights: Weights, outcome: str) -> bool:
-    """Whether halves of a session agree on the pattern, or else enough people agree on its leading feature."""
+    """Whether halves of a session agree on the pattern, or enough people on its leading feature."""
     top = weights.at_best(outcome).isel(feature=0)
-    shared = (
-        weights.group.verdicts[outcome].n_people >= FEW_PEOPLE and abs(top["link"]) > 2 * top["link_margin"]
-    )
-    return bool(top["pattern_stability"] >= STABLE or shared)
+    enough = weights.group.verdicts[outcome].n_people >= FEW_PEOPLE
+    return bool(top["pattern_stability"] >= STABLE or (enough and abs(top["link"]) > 2 * top["link_margin"]))
 
 
 def _body_part(weights: Weights, outcome: str) -> str:
@@ -143,7 +143,9 @@ def _body_part(weights: Weights, outcome: str) -> str:
     if verdict.n_people > 1:
         own = weights.sessions["link"].sel(outcome=outcome, bin=verdict.best, feature=top["feature"])
         agree = int(np.sum(stats.person_means(own, design.participants)[1] * top["link"].item() > 0))
-        sentences.append(f"The direction is the same in {agree} of {verdict.n_people} people.")
+        shared = agree >= MAJORITY * verdict.n_people
+        opening = "The direction is the same in" if shared else "People differ: that direction holds in only"
+        sentences.append(f"{opening} {agree} of {verdict.n_people} people.")
     if not _stable(weights, outcome):
         sentences.append(
             "Two halves of the trials disagree on this pattern, so treat the body part as a guess."
@@ -156,17 +158,22 @@ def _not_predicted(group: Group, verdict: Verdict) -> str:
     score, p = phrases.score(group, outcome), p_value(best["p"])
     if verdict.kind == "drift":
         sentence = (
-            f"Nothing predicts {outcome} from trial to trial. The motion follows it ({score}), but through slow "
-            f"change such as learning or fatigue: beyond that drift, R² = {fixed(best['r2_beyond_drift'])} ({p})."
+            f"Nothing predicts {outcome} from trial to trial. The motion follows it ({score}), but through "
+            "slow change such as learning or fatigue: beyond that drift, R² = "
+            f"{fixed(best['r2_beyond_drift'])} ({p})."
         )
     elif verdict.kind == "weak":
         sentence = (
-            f"Nothing predicts {outcome}. There is a trace of a link {phrases.moment(group.design, verdict.best)} "
-            f"({phrases.evidence(group, outcome)}), but too little to beat guessing the mean ({score})."
+            f"Nothing predicts {outcome}. There is a trace of a link "
+            f"{phrases.moment(group.design, verdict.best)} ({phrases.evidence(group, outcome)}), but too "
+            f"little to beat guessing the mean ({score})."
         )
     else:
         smallest = p_value(group.bins["p"].sel(outcome=outcome).min().item())
-        sentence = f"Nothing predicts {outcome}: no bin is reliably better than chance (highest {score}; smallest {smallest})."
+        sentence = (
+            f"Nothing predicts {outcome}: no bin is reliably better than chance (highest {score}; smallest "
+            f"{smallest})."
+        )
     if verdict.standouts and verdict.n_people > 1:
         sentence += (
             f" That is the group's result; {outcome} is predicted in {listing(verdict.standouts)} alone."
@@ -181,8 +188,9 @@ def _published(group: Group) -> str:
     holds = ((bins["p_permutation"] <= LEVEL) & (bins["r2_beyond_drift"] > 0)).sum("bin")
     tally = listing(f"{count(int(holds.sel(outcome=name)), 'bin')} for {name}" for name in group.verdicts)
     return (
-        "These results follow the published procedure (protocol: paper), whose scores are too high and which can "
-        f"find effects in pure noise. On the same windows, the nested and corrected test supports {tally}."
+        "These results follow the published procedure (protocol: paper), whose scores are too high and "
+        "which can find effects in pure noise. On the same windows, the nested and corrected test supports "
+        f"{tally}."
     )
 
 
@@ -191,10 +199,11 @@ def _slips(design: Design) -> str:
     if wild.empty:
         return ""
     worst = wild.iloc[0]
+    action = "can hide a real link" if design.paper else "were pulled in so as not to hide a real link"
     return (
-        f"Check the trial table: {count(len(wild), 'outcome value')} {'lies' if len(wild) == 1 else 'lie'} far "
-        f"outside the rest, which can hide a real link. The furthest is {worst['outcome']} = {number(worst['value'])} "
-        f"in trial {worst['trial']} ({worst['file']})."
+        f"Outcomes far outside the rest {action}. Check {count(len(wild), 'value')} for slips of typing, "
+        f"starting with {worst['outcome']} = {number(worst['value'])} in trial {worst['trial']} "
+        f"({worst['file']})."
     )
 
 
