@@ -19,7 +19,7 @@ from motorskill.simulate.signals import ease, smooth_noise
 
 RATE = 120.0  # frames a second, as in the paper
 BEEP_JITTER = 0.03  # seconds; SD of the release about the third beep
-HABIT = 0.04  # SD between people of each joint's range, as a share of it
+HABIT = 0.03  # SD between people of each joint's range, as a share of it
 WANDER = 0.015  # radians, SD
 WANDER_WIDTH = 0.06  # seconds over which it is smooth
 CORRECTION = 0.12  # seconds before the release in which wander is brought to nothing
