@@ -11,6 +11,7 @@ from motorskill.relevance.design import Design
 from motorskill.relevance.scores import LEVEL, Scores
 
 MIN_WILCOXON = 6  # With fewer sessions, a two-sided signed-rank test cannot reach 0.05.
+FLOOR = -0.1  # The test counts lower scores as this: how badly one model failed must not hide the others.
 DRIFT_GAP = 0.1  # R² that is lost with the drift, from which a score is put down to it.
 
 Kind = Literal["predicted", "tentative", "weak", "drift", "none"]
@@ -73,18 +74,19 @@ def pool_people(scores: Scores) -> Group:
     """
     sessions, who = scores.sessions, scores.design.participants
     nulls = scores.null.transpose("block", "permutation", ...)
-    test = stats.group_test(sessions["r2_beyond_drift"], nulls, who)
+    test = stats.group_test(sessions["r2_beyond_drift"].clip(min=FLOOR), nulls.clip(min=FLOOR), who)
+    beyond, _ = stats.group_mean(sessions["r2_beyond_drift"], who)
     people = _people(sessions, test)
     r2, margin = stats.group_mean(sessions["r2"], who, sessions["r2_se"])
     values = {
         "r2": r2,
         "r2_margin": margin,
-        "r2_beyond_drift": test.score,
+        "r2_beyond_drift": beyond,
         "chance": np.broadcast_to(np.quantile(test.null.max(axis=1), 1 - LEVEL, axis=0), r2.shape),
         "p_permutation": test.p,
         "p": test.p,
         "p_all_outcomes": stats.corrected_p(test.score, test.null, over=(0, 1)),
-        "predicts": (test.p <= LEVEL) & (r2 > 0) & (test.score > 0),
+        "predicts": (test.p <= LEVEL) & (r2 > 0) & (beyond > 0),
         "people_showing": people["predicts"].sum("participant").values,
     }
     wilcoxon = scores.design.paper and bool((sessions["r2"].count("block") >= MIN_WILCOXON).all())
@@ -105,11 +107,12 @@ def pool_people(scores: Scores) -> Group:
 
 def _people(sessions: xr.Dataset, test: stats.GroupTest) -> xr.Dataset:
     _, r2 = stats.person_means(sessions["r2"], sessions["participant"])
-    beats_mean = (r2 > 0) & (test.person_score > 0)
+    _, beyond = stats.person_means(sessions["r2_beyond_drift"], sessions["participant"])
+    beats_mean = (r2 > 0) & (beyond > 0)
     p_overall = stats.corrected_p(test.person_score, test.person_null, over=(0, 1, 2))
     values = {
         "r2": r2,
-        "r2_beyond_drift": test.person_score,
+        "r2_beyond_drift": beyond,
         "p": test.person_p,
         "predicts": beats_mean & (test.person_p <= LEVEL),
         "standout": beats_mean & (p_overall <= LEVEL),
@@ -134,10 +137,10 @@ def _verdict(outcome: str, bins: xr.Dataset, people: xr.Dataset) -> Verdict:
     if predicts.any():
         sure = (predicts & (bins["p_all_outcomes"] <= LEVEL)).any()
         kind, merit = "predicted" if sure else "tentative", r2.where(predicts)
+    elif beats_shuffles.any():
+        kind, merit = "weak", beyond.where(beats_shuffles)
     elif drifts.any():
         kind, merit = "drift", r2.where(drifts)
-    elif beats_shuffles.any():
-        kind, merit = "weak", beyond
     else:
         kind, merit = "none", r2
     names = people["participant"].values

@@ -4,6 +4,7 @@ import numpy as np
 
 WILD_LIMIT = 4.0  # Robust SDs. Normal data passes it once in 16,000 values; a marker glitch, by far.
 MAD_TO_SD = 1.4826  # For normal data.
+SAME_VALUE = 1e-3  # Equal steps between rounded positions differ by less than this share of a step.
 EPSILON = np.finfo(float).eps
 
 Rows = np.ndarray | slice
@@ -11,8 +12,11 @@ Rows = np.ndarray | slice
 
 def _median(values: np.ndarray) -> np.ndarray:
     """The median of each column. NumPy sorts several times faster than `np.median` selects."""
-    ordered = np.sort(values, axis=0)
-    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
+    return _middle(np.sort(values, axis=0))
+
+
+def _middle(ordered: np.ndarray) -> np.ndarray:
+    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
 
 
 def _by_condition(values: np.ndarray, train: Rows, codes: np.ndarray) -> list[np.ndarray]:
@@ -38,8 +42,9 @@ def wild_limits(features: np.ndarray, train: Rows, codes: np.ndarray) -> tuple[n
     centre = np.array([_median(rows) for rows in _by_condition(features, train, codes)])
     centre = centre[codes] if codes.any() else centre
     distance = np.abs(features - centre)[train]
-    spread = MAD_TO_SD * _median(distance)
-    flat = spread == 0
+    distance.sort(axis=0)
+    spread = MAD_TO_SD * _middle(distance)
+    flat = spread <= SAME_VALUE * distance[9 * (len(distance) - 1) // 10]  # Up to a tenth may be glitches.
     spread[flat] = np.sqrt(np.mean(distance[:, flat] ** 2, axis=0))
     return centre, spread
 

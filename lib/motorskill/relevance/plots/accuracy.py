@@ -36,9 +36,9 @@ def scores(group: Group) -> Figure:
             zorder=3,
             label="Beyond drift",
         )
-        axes.axhline(
-            bins["chance"].values[0], color=layout.ORANGE, lw=0.8, ls=":", label="Chance limit, beyond drift"
-        )
+        if len(design.sessions) == 1:  # For a group it lies too close to 0 to be seen.
+            limit = bins["chance"].values[0]
+            axes.axhline(limit, color=layout.ORANGE, lw=0.8, ls=":", label="Chance limit, beyond drift")
         if len(group.people["participant"]) > 1:
             lines = axes.plot(
                 time, group.people["r2"].sel(outcome=outcome).T, color=theme.GREY, lw=0.6, alpha=0.5

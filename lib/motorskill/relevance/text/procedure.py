@@ -7,7 +7,7 @@ import pandas as pd
 from motorskill import stats
 from motorskill.errors import count, listing
 from motorskill.relevance.design import OUTCOME_LIMIT, Design
-from motorskill.relevance.group import MIN_WILCOXON, Group
+from motorskill.relevance.group import FLOOR, MIN_WILCOXON, Group
 from motorskill.relevance.scores import LEVEL
 from motorskill.relevance.text import phrases
 from motorskill.relevance.weights import SPLITS
@@ -113,8 +113,9 @@ def _extras(group: Group) -> Iterator[str]:
     design = group.design
     if len(design.sessions) > 1:
         yield (
-            "Scores and their shuffles were averaged over each person's sessions and then over people. This "
-            "tests whether the effect is present in these people, not whether it is typical of others."
+            "Scores and their shuffles were averaged over each person's sessions and then over people, "
+            f"counting any below {number(FLOOR)} as {number(FLOOR)} for the test. This tests whether the "
+            "effect is present in these people, not whether it is typical of others."
         )
     if group.wilcoxon:
         yield (

@@ -165,8 +165,8 @@ def _not_predicted(group: Group, verdict: Verdict) -> str:
     elif verdict.kind == "weak":
         sentence = (
             f"Nothing predicts {outcome}. There is a trace of a link "
-            f"{phrases.moment(group.design, verdict.best)} ({phrases.evidence(group, outcome)}), but too "
-            f"little to beat guessing the mean ({score})."
+            f"{phrases.moment(group.design, verdict.best)}, but too little to predict new trials better than "
+            f"their mean does ({score}; {phrases.evidence(group, outcome)})."
         )
     else:
         smallest = p_value(group.bins["p"].sel(outcome=outcome).min().item())
