@@ -18,6 +18,7 @@ DISTANCE = 0.01  # Metres: well above marker noise.
 PAPER_DISTANCE = 0.001  # Furuki and Takiyama 2017.
 PAPER_SHARE = 0.1  # Of the trial's peak height: Inoue, Furuki and Takiyama 2022.
 FILE_ROUNDING = 0.0005  # Seconds: capture software often keeps its events to the millisecond.
+TIE = 1e-6  # Metres. A frame exactly on a threshold is not past it, whatever unit or precision held it.
 LISTED_TIMES = 200
 
 Found = int | str
@@ -166,7 +167,7 @@ def _excess(rule: Rule, take: Take, settings: MotionSettings) -> np.ndarray:
     else:
         distance = np.linalg.norm(np.diff(points(take, rule.separate), axis=1)[:, 0], axis=1)
         change = distance - events.starting_value(recording.time, distance)
-    return change - _distance(rule, settings)
+    return change - _distance(rule, settings) - TIE
 
 
 def _peak_of_trial(height: np.ndarray, take: Take) -> np.ndarray:
