@@ -19,13 +19,16 @@ Frame#|Time|Left Hip|||Knee
 6|0.033|12|22|32|42|52|62.25
 """.replace("|", "\t")
 MOTIVE = """\
-Format Version,1.25,Take Notes,tired, slow,Capture Frame Rate,240,Export Frame Rate,120,Rotation Type,XYZ,Length Units,Centimeters
+Format Version,1.25,Take Notes,tired, slow,Capture Frame Rate,240,Export Frame Rate,120,\
+Rotation Type,XYZ,Length Units,Centimeters
 
-,Type,Bone,Bone,Bone,Bone,Bone,Bone,Bone Marker,Bone Marker,Bone Marker,Marker,Marker,Marker,Marker,Marker,Marker
+,Type,Bone,Bone,Bone,Bone,Bone,Bone,Bone Marker,Bone Marker,Bone Marker,\
+Marker,Marker,Marker,Marker,Marker,Marker
 ,Name,S:Hip,S:Hip,S:Hip,S:Hip,S:Hip,S:Hip,S:A,S:A,S:A,S:A,S:A,S:A,S:A,S:A,S:A
 ,ID,1,1,1,1,1,1,2,2,2,3,3,3,4,4,4
 ,Parent,Root,Root,Root,Root,Root,Root,,,,,,,,,
-,,Rotation,Rotation,Rotation,Position,Position,Position,Position,Position,Position,Position,Position,Position,Position,Position,Position
+,,Rotation,Rotation,Rotation,Position,Position,Position,\
+Position,Position,Position,Position,Position,Position,Position,Position,Position
 Frame,Time (Seconds),X,Y,Z,X,Y,Z,X,Y,Z,X,Y,Z,X,Y,Z
 0,0.000000,179,0,1,1,2,3,4,5,6,7,8,9,10,11,12
 2,0.008333,-179,0,1,1,2,3,4,5,6,,,,10,11,12
@@ -163,7 +166,7 @@ def test_opensim_calls_only_angles_angles(read):
 
 
 def test_deeplabcut_with_a_rate_and_a_scale(read):
-    table = "scorer,s,s,s\nindividuals,a,a,a\nbodyparts,paw,paw,paw\ncoords,x,y,likelihood\n0,10,20,0.9\n1,11,21,0.2\n"
-    found = read(table, rate=50, scale=0.01)
+    table = "scorer,s,s,s\nindividuals,a,a,a\nbodyparts,paw,paw,paw\ncoords,x,y,likelihood\n"
+    found = read(table + "0,10,20,0.9\n1,11,21,0.2\n", rate=50, scale=0.01)
     assert (found.markers, found.unit, found.time.tolist()) == (("a/paw",), "m", [0, 0.02])
     np.testing.assert_allclose(found.position[:, 0], [[0.1, 0.2], NAN[:2]])

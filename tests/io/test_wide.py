@@ -93,6 +93,7 @@ def test_another_encoding_gets_the_remedy(read):
 
 def test_frames_and_a_rate_stand_in_for_time(read):
     assert read("frame,Load\n11,1\n12,2\n14,3\n", rate=10).time.tolist() == [1.0, 1.1, 1.3]
+    assert read("a,b\nNaN,NaN\n1,2\n,\n\n3,4\n", rate=10).time.tolist() == [0, 0.1, 0.2, 0.3]
 
 
 @pytest.mark.parametrize(("factor", "unit"), [(1, None), (1000, None), (100, "cm")])

@@ -74,3 +74,13 @@ def test_nothing_is_unpickled(tmp_path):
     np.savez(tmp_path / "study.npz", motion=np.array([{"a": 1}]))
     with pytest.raises(InputError, match="not safe to load"):
         read_arrays(tmp_path / "study.npz", variable="motion", axes=["time"])
+
+
+def test_a_byte_that_crashes_scipy_does_not_end_the_kernel(tmp_path):
+    savemat(tmp_path / "study.mat", {"a": STUDY})
+    whole = (tmp_path / "study.mat").read_bytes()
+    tag = whole.index(STUDY.tobytes(order="F")) - 8
+    (tmp_path / "damaged.mat").write_bytes(whole[:tag] + b"\0" + whole[tag + 1 :])
+    with pytest.raises(InputError, match="It is damaged"):
+        read_arrays(tmp_path / "damaged.mat", axes=AXES)
+    assert len(read_arrays(tmp_path / "study.mat", axes=AXES)) == 3

@@ -1,7 +1,11 @@
 """Arrays of numbers in MATLAB's .mat (v5 and v7.3) and NumPy's .npz and .npy. Nothing is unpickled."""
 
+import atexit
+import faulthandler
+import functools
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +17,8 @@ from motorskill.io.names import find
 
 SUFFIXES = frozenset({".mat", ".npz", ".npy"})
 MAX_DEPTH = 8  # Of structs within structs.
+PATIENCE = 30  # Seconds for a reader to start on a busy computer.
+SLOWEST_DISK = 1e6  # Bytes a second.
 _NUMERIC_CLASSES = ("double", "single", "int", "uint", "logical")
 _SAVE_AS_ARRAY = "Save the numbers as one plain array, as MATLAB's table2array and cat do."
 
@@ -51,14 +57,37 @@ def _contents(found: dict[str, np.ndarray | str]) -> str:
 def _variables(path: Path) -> dict[str, np.ndarray | str]:
     with reading(path), path.open("rb") as file:
         start = file.read(16)
-    reader = _hdf5 if start.startswith((b"MATLAB 7.3", b"\x89HDF")) else _matlab
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return dict((_numpy if start.startswith((b"PK", b"\x93NUMPY")) else reader)(path))
+        if start.startswith((b"PK", b"\x93NUMPY")):
+            return _collect(_numpy, path)
+        return _collect_apart(_hdf5 if start.startswith((b"MATLAB 7.3", b"\x89HDF")) else _matlab, path)
     except Exception as error:  # The three libraries raise many unrelated types on a damaged file.
-        raise InputError(
-            path, f"It is damaged, or is not a file of arrays ({error}). Save it again."
-        ) from None
+        problem = f"It is damaged, or is not a file of arrays ({error})"
+        raise InputError(path, f"{problem}. Save it again.") from None
+
+
+def _collect(reader: Callable[[Path], Variables], path: Path) -> dict[str, np.ndarray | str]:
+    with warnings.catch_warnings(action="ignore"):
+        return dict(reader(path))
+
+
+def _collect_apart(reader: Callable[[Path], Variables], path: Path) -> dict[str, np.ndarray | str]:
+    """One wrong byte can crash or hang the C code that reads MATLAB files, so it runs in another process."""
+    patience = PATIENCE + path.stat().st_size / SLOWEST_DISK
+    try:
+        return _worker().submit(_collect, reader, path.resolve()).result(patience)
+    except (BrokenExecutor, TimeoutError):
+        _worker().shutdown(kill_workers=True)
+        _worker.cache_clear()
+        raise ValueError("its reader crashed or hung") from None
+
+
+@functools.cache
+def _worker() -> Any:
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    atexit.register(_worker.cache_clear)  # It cannot be released once Python has begun to shut down.
+    return ProcessPoolExecutor(1, timeout=10, initializer=faulthandler.disable)
 
 
 def _numbers(value: np.ndarray) -> np.ndarray | str:

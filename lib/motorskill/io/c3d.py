@@ -134,6 +134,6 @@ def _segments(file: Contents, data: bytes, unit: str | None) -> Recording:
         markers=tuple(parameters.texts("ROTATION:LABELS", n_segments)),
         unit=to_metres(file.path, position, unit, notes),
         position=position,
-        kinds=("rigid body",) * n_segments,
+        kinds=tuple("rigid body" for _ in range(n_segments)),
         notes=tuple(notes),
     )

@@ -78,7 +78,7 @@ def shortfall(promised: float, found: int) -> list[str]:
 
 def _resolution(stated: np.ndarray) -> float:
     """The last decimal place that the column uses."""
-    digits = np.rint(np.fmax(stated[:1000] % 1, 0) * 10**FINEST_ROUNDING).astype(np.int64)
+    digits = np.rint(np.fmax(np.abs(np.modf(stated[:1000])[0]), 0) * 10**FINEST_ROUNDING).astype(np.int64)
     common = int(np.gcd.reduce(digits))
     zeros = max(n for n in range(FINEST_ROUNDING + 1) if common % 10**n == 0)
     return 10.0 ** (zeros - FINEST_ROUNDING)

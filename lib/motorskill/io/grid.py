@@ -4,6 +4,7 @@ import csv
 import datetime
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -98,7 +99,7 @@ def _sheets(path: Path) -> Iterable[Grid]:
                 _spread_merged(rows, sheet.merged_cell_ranges or [])
                 fractions = any(isinstance(value, float) and value % 1 for row in values for value in row)
                 yield Grid(rows, frozenset("." if fractions else ""))
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         remedy = "Open it in Excel and save it again as .xlsx, without a password."
         raise InputError(path, f"It cannot be read as a workbook ({error}). {remedy}") from None
 

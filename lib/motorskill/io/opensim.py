@@ -36,8 +36,11 @@ def read_opensim(text: TextFile) -> Recording:
     if names[0].lower() != "time":
         raise InputError(text.path, f'Its first column is "{names[0]}". It must be time.')
     text.skip(top + 1)
+    first = "".join(text.peek(1)).rstrip()
+    if mark is None or (mark == "\t" and (mark not in first or first.count(mark) >= len(names))):
+        mark = WHITESPACE  # Columns lined up by eye.
     promised = header_number(header.get("nrows"))
-    table = text.numbers("," if mark == "," else WHITESPACE, dict(enumerate(names)), promised=promised)
+    table = text.numbers(mark, dict(enumerate(names)), promised=promised)
     # A simulation writes an instant twice where it restarts its integrator.
     table = table[np.diff(table[:, 0], append=np.inf) != 0]
     time, rate = clock.from_column(text.path, table[:, 0])

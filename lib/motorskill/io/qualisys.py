@@ -47,7 +47,7 @@ def read_qualisys(text: TextFile, *, rate: float | None, unit: str | None) -> Re
         )
     counters = {0: "Frame", 1: "Time"} if lead >= 2 else {}
     promised = header.number("NO_OF_FRAMES", "NO_OF_SAMPLES")
-    table = text.numbers("\t", counters | coordinates | channels, promised=promised)
+    table = text.numbers("\t", counters | coordinates | channels, promised=promised, clocked=bool(counters))
 
     n, stated_rate = len(table), header.number("FREQUENCY", "CHANNEL_FREQUENCIES")
     frames, stated = table[:, :2].T if counters else (np.arange(float(n)), np.full(n, np.nan))
@@ -102,7 +102,7 @@ def _read_header(text: TextFile) -> _Header:
 
 def _points(header: _Header) -> tuple[tuple[str, ...], tuple[Kind, ...]]:
     if bodies := header["BODY_NAMES"]:
-        return tuple(bodies), ("rigid body",) * len(bodies)
+        return tuple(bodies), tuple("rigid body" for _ in bodies)
     names = tuple(name or f"*{index + 1}" for index, name in enumerate(header["MARKER_NAMES"]))
     types = header["TRAJECTORY_TYPES"]
     return names, tuple("virtual" if cell(types, i) == "Virtual" else kind_of(n) for i, n in enumerate(names))

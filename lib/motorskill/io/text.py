@@ -56,12 +56,14 @@ class TextFile:
         promised: float = np.nan,
         width: int | None = None,
         until_blank: bool = False,
+        clocked: bool = True,
     ) -> np.ndarray:
         """The remaining rows as (rows, columns) floats, with NaN for blank and absent cells.
 
         `columns` gives the place and name of each wanted column, and `promised` is the header's
         count of rows. Empty rows are skipped, or end the block if `until_blank`. A row with a value
-        past `width` cells is refused.
+        past `width` cells is refused. Where rows are not `clocked` by a time or frame number, a row
+        of gaps is a frame too, and is kept.
         """
         table, n = np.empty((0, len(columns))), 0
         for lines in self._blocks(separator, self._done + promised, until_blank):
@@ -69,14 +71,14 @@ class TextFile:
                 raise InputError(self.path, f"It has over {MAX_VALUES:,} values. Export it in shorter takes.")
             values = self._parse(lines, separator, columns, width)
             if np.isnan(values[:, 0]).any():
-                values = values[~np.isnan(values).all(axis=1)]
+                values = values[~np.isnan(values).all(axis=1) if clocked else list(map(bool, lines))]
             table = self._extended(table, n, values, lines) if n else values
             n += len(values)
         self.notes += shortfall(promised, n)
         return table[:n]
 
     def _extended(self, table: np.ndarray, n: int, values: np.ndarray, lines: list[bytes]) -> np.ndarray:
-        """`values` after the first `n` rows. Room is made for the whole file, since copying costs as much as parsing."""
+        """Add `values` after row `n`, making room for the whole file: copying is as slow as parsing."""
         if n + len(values) > len(table):
             to_come = (
                 (self.path.stat().st_size - self._file.tell()) * len(lines) // (sum(map(len, lines)) + 1)

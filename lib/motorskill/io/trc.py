@@ -11,13 +11,13 @@ from motorskill.io.points import METRES, axis_columns, blank_false_zeros, kind_o
 from motorskill.io.recording import Recording
 from motorskill.io.text import WHITESPACE, TextFile, cell, header_number, write_rows
 
-HEADER_LINES = 5
+HEADER_LINES = 7  # Five, and room for blank ones.
 _KEYS = "DataRate CameraRate NumFrames NumMarkers Units OrigDataRate OrigDataStartFrame OrigNumFrames"
 
 
 def read_trc(text: TextFile, *, unit: str | None) -> Recording:
     """Read the first `NumMarkers` named markers. Unnamed values at the end of a row are ignored."""
-    lines = text.peek(HEADER_LINES + 2)
+    lines = text.peek(HEADER_LINES)
     labels = next((index for index, line in enumerate(lines) if line.lstrip().lower().startswith("frame")), 0)
     if labels < 2:
         raise InputError(text.path, 'Its header has no "Frame#" row of marker names. Export it again.')
@@ -26,7 +26,7 @@ def read_trc(text: TextFile, *, unit: str | None) -> Recording:
     header = dict(zip(map(str.lower, keys), values, strict=False))
     names = _names(lines[labels], separator, header_number(header.get("nummarkers")))
     text.skip(labels + (2 if "x" in cell(lines, labels + 1).lower() else 1))
-    if separator == "\t" and "\t" not in (lines[-1] or "\t"):
+    if separator == "\t" and "\t" not in "".join(text.peek(3)):
         separator = WHITESPACE
 
     columns = {0: "Frame#", 1: "Time"} | axis_columns(names, 2)

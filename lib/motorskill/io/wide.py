@@ -29,7 +29,7 @@ def read_wide(text: TextFile, *, rate: float | None, unit: str | None, channels:
     separator, header = _find_header(text, needs_time=rate is None)
     names, units = _names_and_units(header)
     first = split("".join(text.peek(1, errors="strict")), separator)
-    if any(first) and not any(map(cells.is_number, first)):
+    if not any(map(cells.is_number, first)) and not all(map(cells.is_missing, first)):
         units = tuple(own or cell(first, place).strip("()[]-") for place, own in enumerate(units))
         text.skip(1)
         first = split("".join(text.peek(1)), separator)
@@ -37,7 +37,7 @@ def read_wide(text: TextFile, *, rate: float | None, unit: str | None, channels:
     columns = {place: name for place, name in enumerate(names) if name and place not in words}
     if not columns:
         raise InputError(text.path, f"It holds only words, under {listing(header)}. A recording has numbers.")
-    values = text.numbers(separator, columns, width=len(header))
+    values = text.numbers(separator, columns, width=len(header), clocked=_time_column(names) is not None)
     notes = text.notes + _left_out([name for place, name in enumerate(names) if name and place in words])
     kept_units = tuple(units[place] for place in columns)
     return _assemble(
@@ -109,8 +109,9 @@ def _as_header(line: str) -> tuple[str, tuple[str, ...], bool]:
     separator = max(SEPARATORS, key=line.count)
     header = tuple(map(cells.clean, split(line, separator)))
     # "Time, 10:32" among the export details above a table is not its header.
-    worded = sum(any(map(str.isalpha, name)) for name in header) > 1
-    return separator, header, worded and _time_column(_names_and_units(header)[0]) is not None
+    filled = list(filter(None, header))
+    is_detail = len(filled) < 2 or (len(filled) == 2 and filled[1][0].isdigit())
+    return separator, header, not is_detail and _time_column(_names_and_units(header)[0]) is not None
 
 
 @functools.lru_cache

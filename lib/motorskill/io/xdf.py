@@ -124,7 +124,7 @@ def stream_recording(
     stamps = np.where(np.isfinite(stream.time), stream.time, -np.inf)
     in_order = stamps > np.maximum.accumulate(np.append(-np.inf, stamps[:-1]))
     notes = list(stream.notes)
-    if late := np.count_nonzero(~in_order):
+    if late := int(np.count_nonzero(~in_order)):
         if late > MAX_DISORDER * len(stamps):
             problem = f"{late:,} time stamps of {stream} are no later than earlier ones"
             raise InputError(path, f"{problem}, and the file has no clock offsets that mend them.")
