@@ -76,9 +76,9 @@ def study(table, motion, **keys):
 
 
 def jumper_models(number, experiments, *, n_trials=96):
-    """One person's models, from markers as in the demo. `experiments` maps labels to (experiment, knee change).
+    """One person's models, from markers as in the demo, and each model's trials with their truth.
 
-    Returns the models and, for each, the table of its trials with their truth.
+    `experiments` maps a label to an experiment and its change of the knee.
     """
     rng = np.random.default_rng([1, number])
     person, truths, recordings = adaptation.draw_person(rng), [], []

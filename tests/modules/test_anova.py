@@ -64,6 +64,14 @@ def test_people_who_each_did_one_condition_are_compared_as_groups():
     assert tukey(result).p[:, 0] == pytest.approx(stats.tukey_hsd(*groups).pvalue[np.triu_indices(3, 1)])
 
 
+def test_many_measures_give_the_p_values_of_each_alone():
+    values = np.random.default_rng(0).normal(size=(9, 3, 50)) + np.outer(range(3), np.linspace(0, 2, 50))
+    values[..., 1] = 1
+    together = tukey(anova(values)).p
+    assert np.isnan(together[:, 1]).all()
+    np.testing.assert_allclose(together[:, ::7], tukey(anova(values[..., ::7])).p, rtol=1e-3)
+
+
 def test_what_cannot_be_tested_gives_no_result():
     unlinked = measured(4, 4)
     unlinked[:2, :2] = unlinked[2:, 2:] = np.nan

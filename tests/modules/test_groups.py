@@ -88,7 +88,8 @@ def test_repeating_a_session_adds_no_evidence(people):
 
 def test_models_that_do_not_predict_stay_out_of_the_task_tests(people):
     models = planted.joined(people, CHANGED)
-    marked = [replace(one, used=one.key.participant != "p0") for one in models]
+    failed = [replace(one, validation=replace(one.validation, r2=0.0)) for one in models.models[:3]]
+    marked = [*failed, *models.models[3:]]
     sizes = comparison(replace(models, models=marked)).groupby("kind")["n_participants"].max()
     assert sizes.to_dict() == {"motion": 13, "task": 12}
 

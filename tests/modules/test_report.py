@@ -31,7 +31,7 @@ def figures(outcome):
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    truth = adaptation.write(folder / "adaptation", n_participants=3, n_trials=66)
+    truth = adaptation.write(folder / "adaptation", participants=3, trials=66)
     return shutil.copyfile(planted.DEMO, folder / "adaptation.yml"), truth
 
 

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from motorskill.modules.parabola import apex, parabola_r2
-from motorskill.modules.validation import validate
+from motorskill.modules.validation import corrected, validate
 from motorskill.modules.variability import split_variability
 from tests.modules import planted
 
@@ -31,6 +33,13 @@ def test_reacting_to_the_same_random_perturbation_is_no_prediction():
 def test_an_outcome_that_is_the_perturbation_leaves_nothing_to_test():
     features, _, perturbation = planted.drifting(np.random.default_rng(0), linked=True)
     assert validate(features, 2 * perturbation, perturbation).p == 1
+
+
+def test_a_model_that_barely_passes_alone_fails_among_many_of_noise():
+    passing = validate(*planted.drifting(np.random.default_rng(0), linked=True))
+    lucky, noise = replace(passing, p=0.02), replace(passing, p=0.5)
+    assert corrected([lucky])[0].predicts and corrected([lucky] + [passing] * 9)[0].predicts
+    assert not corrected([lucky] + [noise] * 9)[0].predicts
 
 
 def test_a_glitch_is_limited_but_a_large_real_movement_is_not():

@@ -60,7 +60,7 @@ def test_people_come_to_jump_against_the_false_feedback(experiment, shift):
 
 def test_written_files_follow_the_seed_and_keep_the_truth_apart(tmp_path):
     first, again, other = (
-        adaptation.write(tmp_path / str(index), seed=seed, n_participants=1, n_trials=5)
+        adaptation.write(tmp_path / str(index), seed=seed, participants=1, trials=5)
         for index, seed in enumerate([1, 1, 2])
     )
     assert first.equals(again) and not first.equals(other)

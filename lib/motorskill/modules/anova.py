@@ -1,11 +1,14 @@
 """One-way ANOVA over conditions with Tukey's test, for many measures at once and with missing cells."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import stats
+from scipy.interpolate import PchipInterpolator
 
+GRID = 100  # Enough for three significant figures of p.
 NO_VARIANCE = 1e-20  # Measures are parts of unit vectors, so a mean square below this is rounding error.
 
 
@@ -47,9 +50,9 @@ class Tukey:
 def anova(values: np.ndarray) -> Anova | None:
     """Test whether `values` (participant, condition, measure) depend on the condition.
 
-    Fits participant + condition by least squares. That is the repeated-measures ANOVA when no cell is NaN, and
-    it keeps a participant's other cells when one is. If nobody has two conditions, they are compared as groups.
-    Returns None if the cells present cannot test all conditions.
+    Fits participant + condition by least squares. That is the repeated-measures ANOVA when no cell is NaN,
+    and it keeps a participant's other cells when one is. If nobody has two conditions, they are compared as
+    groups. Returns None if the cells present cannot test all conditions.
     """
     present = ~np.isnan(values).any(axis=2)
     n_conditions = present.shape[1]
@@ -117,5 +120,14 @@ def tukey(result: Anova) -> Tukey:
         difference=difference,
         margin=ranges.ppf(0.95) * unit,
         d=difference / np.sqrt(result.mean_square * (2 if result.repeated else 1)),
-        p=ranges.sf(np.abs(difference) / unit),
+        p=_tail(ranges.sf, np.abs(difference) / unit),
     )
+
+
+def _tail(survival: Callable[[np.ndarray], np.ndarray], ranges: np.ndarray) -> np.ndarray:
+    """`survival` at `ranges`. SciPy integrates anew for each value, so many are read off a grid."""
+    if np.count_nonzero(ranges > 0) <= GRID:
+        return survival(ranges)
+    grid = np.linspace(0, np.log1p(np.nanmax(ranges)), GRID)
+    logs = np.log(survival(np.expm1(grid)).clip(np.finfo(float).eps))
+    return np.exp(PchipInterpolator(grid, logs)(np.log1p(ranges)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-# A spread this far below a value's size is rounding error, as in a force at the moment it crosses a threshold.
+# A spread this far below a value's size is rounding error, as in a force where it crosses a threshold.
 ROUNDING = 1e-10
 
 

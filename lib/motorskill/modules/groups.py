@@ -35,7 +35,7 @@ def adaptation_tests(adaptation: pd.DataFrame, *, fisher: bool = True) -> pd.Dat
 
 
 def variability_tests(variability: pd.DataFrame) -> pd.DataFrame:
-    """For each outcome, the geometric mean of task-relevant over task-irrelevant variance, tested against 1."""
+    """For each outcome, the geometric mean ratio of relevant to irrelevant variance, tested against 1."""
     rows = variability[variability["used"] & (variability["ratio"] > 0)]
     logs = np.log(rows["ratio"]).groupby([rows["outcome"], rows["participant"]], sort=False).mean()
     people = logs.groupby("outcome", sort=False)
@@ -78,7 +78,8 @@ def measures(
 def compare_conditions(compared: pd.DataFrame) -> pd.DataFrame:
     """An ANOVA for each of `measures`. It is empty where there are too few people or conditions.
 
-    `p` is the paper's. `p_corrected` allows for unequal variances (Greenhouse-Geisser), then for all rows (Holm).
+    `p` is the paper's. `p_corrected` allows for unequal variances (Greenhouse-Geisser), then for all rows
+    (Holm).
     """
     tables = [
         labels.assign(
@@ -93,7 +94,7 @@ def compare_conditions(compared: pd.DataFrame) -> pd.DataFrame:
 
 
 def compare_pairs(compared: pd.DataFrame) -> pd.DataFrame:
-    """Tukey's test of each pair of conditions. `p` allows for the pairs, `p_corrected` for all measures too."""
+    """Tukey's test between conditions. `p` allows for the pairs, `p_corrected` for the measures too."""
     tables = []
     for labels, conditions, _, result in _analyses(compared):
         test = tukey(result)

@@ -41,8 +41,9 @@ def _without_short_conditions(data: Trials, settings: Settings) -> Trials:
     if short.all():
         raise InputError(
             settings.source,
-            f"condition: a model is fitted for each participant, session and condition, and needs {MIN_TRIALS} "
-            f"trials. The most that any has is {sizes.max()}. Name a column with fewer levels, or none.",
+            "condition: a model is fitted for each participant, session and condition, and needs "
+            f"{MIN_TRIALS} trials. The most that any has is {sizes.max()}. Name a column with fewer levels, "
+            "or none.",
         )
     if not short.any():
         return data
@@ -62,8 +63,8 @@ def _warn_of_blanks(data: Trials, settings: Settings) -> Trials:
         return data
     return _warned(
         data,
-        f"{settings.perturbation} is blank in {count(blanks, 'trial')}. These count in the models, but not in the "
-        "correlations with the perturbation. Write 0 where there was none.",
+        f"{settings.perturbation} is blank in {count(blanks, 'trial')}. These count in the models, but not "
+        "in the correlations with the perturbation. Write 0 where there was none.",
     )
 
 

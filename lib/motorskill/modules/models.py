@@ -1,7 +1,7 @@
 """One ridge model for each participant, session, condition and outcome."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from motorskill.modules.decomposition import rescale, spread
 from motorskill.modules.loading import BLOCK
 from motorskill.modules.series import Series, select_series
 from motorskill.modules.settings import Settings
-from motorskill.modules.validation import N_FOLDS, Validation, validate
+from motorskill.modules.validation import N_FOLDS, Validation, corrected, validate
 from motorskill.progress import progress
 from motorskill.recordings.trials import SESSION, Trials
 
@@ -39,7 +39,7 @@ class Model:
 
     `trials` has trial, place (from 1 within the condition), observed, predicted (held out), target,
     perturbation and limited. `relevance` (joint, frame) is W of Eq. 9, in outcome units per SD of a joint.
-    `r2` scores `predicted`. A model that is not `used` stays out of averages and group tests.
+    `r2` scores `predicted`.
     """
 
     key: Key
@@ -50,7 +50,12 @@ class Model:
     relevance: np.ndarray
     r2: float
     validation: Validation
-    used: bool
+    published: bool
+
+    @property
+    def used(self) -> bool:
+        """Whether it enters averages and group tests. Under the published protocol every model does."""
+        return self.published or self.validation.predicts
 
     @property
     def outcome(self) -> np.ndarray:
@@ -84,33 +89,40 @@ class Models:
 def fit_models(data: Trials, settings: Settings) -> Models:
     """Fit and validate every model, on trials from `load`."""
     series = select_series(data, settings)
+    places = _places(data.table)
     models, skipped = [], []
-    for block, table in progress(data.table.groupby(BLOCK, sort=False), "Fitting models"):
-        rows = table.index.to_numpy()
-        motion = series.values[rows]
-        for outcome in data.outcomes:
-            key, trials = Key(*block, outcome), _trials(data, rows, outcome, settings)
-            if trials["observed"].nunique() == 1 or np.isinf(spread(motion)).all():
-                skipped.append(key)
-            else:
-                models.append(_fit(key, rows, trials, motion, settings))
-    if not models:
-        raise InputError(
-            settings.source,
-            "No model can be fitted: within each participant, session and condition, the outcome or the motion "
-            "is the same in every trial. Check outcomes, condition, and the angles or channels.",
-        )
-    return Models(models, series, skipped)
+    for (participant, session, condition), table in progress(data.table.groupby(BLOCK, sort=False), "Fitting
+    models"):     rows = table.index.to_numpy()     motion = series.values[rows]     for outcome in
+    data.outcomes:         key = Key(participant, session, condition, outcome)         trials = _trials(data,
+    rows, places, outcome, settings)         if trials["observed"].nunique() == 1 or
+    np.isinf(spread(motion)).all():             skipped.append(key)         else:
+    models.append(_fit(key, rows, trials, motion, settings)) if not models:     raise InputError(
+    settings.source,         "No model can be fitted: within each participant, session and condition, the
+    outcome or the motion "         "is the same in every trial. Check outcomes, condition, and the angles or
+    channels.",     ) return Models(_judged_together(models), series, skipped)
 
 
-def _trials(data: Trials, rows: np.ndarray, outcome: str, settings: Settings) -> pd.DataFrame:
+def _judged_together(models: list[Model]) -> list[Model]:
+    judged: dict[Key, Validation] = {}
+    for outcome in {model.key.outcome for model in models}:
+        family = {model.key: model.validation for model in models if model.key.outcome == outcome}
+        judged.update(zip(family, corrected(list(family.values())), strict=True))
+    return [replace(model, validation=judged[model.key]) for model in models]
+
+
+def _places(table: pd.DataFrame) -> pd.Series:
+    """Each trial's place on its learning curve. Conditions that share a session each start from 1."""
+    shared = table.groupby(SESSION)["condition"].transform("nunique") > 1
+    return table["order"] - shared * (table.groupby(BLOCK)["order"].transform("min") - 1)
+
+
+def _trials(
+    data: Trials, rows: np.ndarray, places: pd.Series, outcome: str, settings: Settings
+) -> pd.DataFrame:
     table = data.table.iloc[rows]
-    session = data.table[(data.table[SESSION] == table[SESSION].iloc[0]).all(axis=1)]
-    # Where conditions share a session, each one's learning curve starts at its own first trial.
-    first = table["order"].iloc[0] if len(session) > len(table) else 1
     columns = {
         "trial": table["trial"],
-        "place": table["order"] - first + 1,
+        "place": places.iloc[rows],
         "observed": data.outcomes[outcome].iloc[rows].astype(float),
         "target": data.targets[outcome].iloc[rows] if outcome in data.targets else np.nan,
         "perturbation": table[settings.perturbation] if settings.perturbation else np.nan,
@@ -143,5 +155,5 @@ def _fit(key: Key, rows: np.ndarray, trials: pd.DataFrame, motion: np.ndarray, s
         relevance=rescale(ridge.weights.reshape(motion.shape[1:]), motion),
         r2=r2,
         validation=validation,
-        used=validation.predicts or published,
+        published=published,
     )

@@ -11,7 +11,7 @@ SPAN = 0.05  # Seconds over which the velocity is fitted: a difference of two fr
 
 def apex(time: np.ndarray, height: np.ndarray) -> np.ndarray:
     """h = p + v²/2g for each trial of `height` (trial, time) in metres, from the last moments of `time`."""
-    last = max(3, np.count_nonzero(time >= time[-1] - SPAN))
+    last = max(3, len(time[time >= time[-1] - SPAN]))
     position, velocity, _ = np.polynomial.polynomial.polyfit(time[-last:] - time[-1], height[:, -last:].T, 2)
     return position + velocity.clip(0) ** 2 / (2 * g)
 

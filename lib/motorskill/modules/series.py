@@ -62,7 +62,7 @@ def _heights(data: Trials, settings: Settings) -> dict[str, np.ndarray]:
     markers = data.body["marker"].values.tolist()
     index = find(settings.parabola, markers)
     if index is None:
-        problem = f'"{settings.parabola}" is not among the usable markers. {did_you_mean(settings.parabola, markers)}'
+        problem = f'"{settings.parabola}" is no usable marker. {did_you_mean(settings.parabola, markers)}'
     elif data.up is None or data.up[-1] not in data.body["axis"]:
         problem = 'it needs the vertical axis. Add "up: y" or "up: z".'
     elif data.body.attrs["units"] != "m":

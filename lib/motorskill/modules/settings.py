@@ -35,7 +35,7 @@ class Settings(MotionSettings):
 
     @property
     def analysed_markers(self) -> list[str] | None:
-        """The markers whose positions are analysed. Unless named, that is all (None), or none beside angles."""
+        """The markers that are analysed. Unless named: none beside angles or channels, else all (None)."""
         return [] if self.markers is None and (self.angles or self.channels) else self.markers
 
 

@@ -32,6 +32,7 @@ def scores(models: Models) -> pd.DataFrame:
             "r2": model.r2,
             "r_beyond_drift": validation.r_beyond_drift,
             "p": validation.p,
+            "p_corrected": validation.p_corrected,
             "r2_parabola": np.nan if height is None else parabola_r2(time, height[model.rows], model.outcome),
         }
 

@@ -115,8 +115,8 @@ def write(
     folder: Path,
     *,
     seed: int = 0,
-    n_participants: int = 13,
-    n_trials: int = 96,
+    participants: int = 13,
+    trials: int = 96,
     knee_change: float = KNEE_CHANGE,
 ) -> pd.DataFrame:
     """Write a TRC file for each jump, `trials.csv` and `truth.csv`. Returns the trials with their truth.
@@ -124,22 +124,22 @@ def write(
     The knee changes in `CHANGED_EXPERIMENT` only. The last of three or more people misses "random".
     """
     tables = []
-    for number in progress(range(1, n_participants + 1), "Simulating jumpers"):
+    for number in progress(range(1, participants + 1), "Simulating jumpers"):
         rng = np.random.default_rng([seed, number])
         person, participant = draw_person(rng), f"p{number:02}"
         first, *others = learner.EXPERIMENTS
         for day, experiment in enumerate([first, *others[:: 1 if number % 2 else -1]], 1):
-            if experiment == first and number == n_participants > 2:
+            if experiment == first and number == participants > 2:
                 continue
             change = knee_change if experiment == CHANGED_EXPERIMENT else 0.0
-            session = simulate_session(rng, person, experiment, n_trials=n_trials, knee_change=change)
-            trials = range(1, n_trials + 1)
-            files = [f"{participant}/day{day}_{trial:03}.trc" for trial in trials]
+            session = simulate_session(rng, person, experiment, n_trials=trials, knee_change=change)
+            numbers = range(1, trials + 1)
+            files = [f"{participant}/day{day}_{trial:03}.trc" for trial in numbers]
             for file, markers in zip(files, session.markers, strict=True):
                 write_trc(folder / file, jumper.TIME - jumper.TIME[0], jumper.MARKERS, markers, decimals=1)
             labels = {"participant": participant, "session": f"day {day}", "feedback": experiment}
             tables.append(
-                pd.DataFrame(labels | {"trial": trials, "file": files}).join(session.trials.round(2))
+                pd.DataFrame(labels | {"trial": numbers, "file": files}).join(session.trials.round(2))
             )
     table = pd.concat(tables, ignore_index=True)
     atomic.write(folder / "trials.csv", csv_text(table.drop(columns=TRUTH)))

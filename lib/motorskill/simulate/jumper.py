@@ -18,8 +18,8 @@ TIME = np.arange(-96, 24) / RATE  # Seconds from full extension: from the dip un
 MARKERS = ("Toe", "Ankle", "Knee", "Hip", "Back")
 BACK = MARKERS.index("Back")
 
-# For the toe, ankle, knee and hip: its flexion at the bottom of a typical dip and when fully extended (the toe's is the
-# heel's rise), and the seconds that its extension takes.
+# For the toe, ankle, knee and hip: the flexion at the bottom of a typical dip and when fully extended (the
+# toe's is the heel's rise), and the seconds that the extension takes.
 SQUAT = np.radians([0.0, 28.0, 85.0, 90.0])
 EXTENDED = np.radians([50.0, -48.0, 4.0, 6.0])
 PUSH = np.array([0.36, 0.36, 0.44, 0.48])

@@ -15,9 +15,9 @@ EXPERIMENTS = {"random": 0, "shown higher": 1, "shown lower": -1}
 def schedule(rng: np.random.Generator, experiment: str, n_trials: int) -> tuple[np.ndarray, np.ndarray]:
     """Each trial's target, and the perturbation that is added to the height shown.
 
-    Every experiment opens with baseline trials at all targets. In "random" the target then stays at 50, and one
-    trial in five is shown too high or too low. In the other two the feedback is falsified gradually and stays
-    so, and after that every third trial is a probe at any target.
+    Every experiment opens with baseline trials at all targets. In "random" the target then stays at 50, and
+    one trial in five is shown too high or too low. In the other two the feedback is falsified gradually and
+    stays so, and after that every third trial is a probe at any target.
     """
     target, perturbation = np.full(n_trials, TRAINED), np.zeros(n_trials)
     order = np.random.default_rng(0)  # Everyone meets the targets in the same order.

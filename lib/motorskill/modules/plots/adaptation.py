@@ -31,7 +31,8 @@ def contributions(
         marks.zero_line(top)
         top.set(title=marks.wrapped(name), xlabel="Trial")
         for axes in below:
-            _correlations(axes, *(table[table["condition"] == name] for table in (adaptation, tests)), shade)
+            own = adaptation[adaptation["condition"] == name]
+            _correlations(axes, own, tests[tests["condition"] == name], shade)
     labels = [f"Contribution to {added['outcome'].iloc[0]}", "r with the perturbation"]
     for axes, label in zip(stacks[0], labels, strict=False):
         axes.set_ylabel(marks.wrapped(label))

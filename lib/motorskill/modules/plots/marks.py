@@ -15,7 +15,6 @@ from motorskill.modules.series import Series
 from motorskill.report import theme
 
 COLUMNS = 4
-MANY_DOTS = 1500  # More are drawn as one image, which keeps the report small.
 
 
 def colour(index: int) -> str:
@@ -60,8 +59,8 @@ def dots(axes: Axes, places: Any, values: Any, shade: str, *, width: float = 0.3
     """A dot for each value, spread sideways about its place."""
     golden_steps = (np.arange(len(values)) * 0.618 + 0.5) % 1 - 0.5
     sideways = width * golden_steps if len(values) > len(np.unique(places)) else 0
-    style = {"marker": "o", "markersize": 3.5, "alpha": 0.55, "rasterized": len(values) > MANY_DOTS} | style
-    axes.plot(np.add(places, sideways) * np.ones(len(values)), values, linestyle="", color=shade, **style)
+    look: dict[str, Any] = {"marker": "o", "markersize": 3.5, "alpha": 0.55} | style
+    axes.plot(np.add(places, sideways) * np.ones(len(values)), values, linestyle="", color=shade, **look)
 
 
 def bars(axes: Axes, places: Any, values: Any, *, width: float = 0.5) -> None:

@@ -17,11 +17,12 @@ def left_out(scores: pd.DataFrame) -> str:
 def no_perturbation(settings: Settings, adaptation: pd.DataFrame) -> str:
     """Why no module was related to a perturbation."""
     if not settings.perturbation:
-        return 'To relate the modules to a perturbation, name its column of the trial table under "perturbation".'
+        return 'To relate the modules to a perturbation, name its column under "perturbation".'
     if adaptation.empty:
         return (
-            f"{settings.perturbation} does not vary within any session and condition, so nothing can correlate with "
-            "it. If the condition column separates baseline from perturbed trials, leave it out."
+            f"{settings.perturbation} does not vary within any session and condition, so nothing can "
+            "correlate with it. If the condition column separates baseline from perturbed trials, leave it "
+            "out."
         )
     return ""
 
@@ -29,7 +30,7 @@ def no_perturbation(settings: Settings, adaptation: pd.DataFrame) -> str:
 def not_compared(measures: pd.DataFrame, comparison: pd.DataFrame) -> str:
     """Why the conditions were not compared, or only for some outcomes."""
     if measures["condition"].nunique() < 2:
-        return 'To compare conditions, name a column of the trial table with two or more levels under "condition".'
+        return 'To compare conditions, name a column with two or more levels under "condition".'
     if comparison.empty:
         return (
             "The conditions are drawn above, but a test needs more people: at least two who did the same "

@@ -1,5 +1,9 @@
 """Learning, the modules' part in it, and the differences between conditions."""
 
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 from motorskill.errors import count, listing
@@ -10,6 +14,7 @@ from motorskill.modules.validation import LEVEL
 from motorskill.report.words import fixed, number, p_value
 
 END = 0.25  # The share of a condition's trials that stands for its start, and for its end.
+WEAK = 0.1  # A correlation.
 SLIGHT = 0.02  # In a unit vector. Motion-relevant modules are so precise that less can be significant.
 
 
@@ -38,22 +43,24 @@ def adaptation(tests: pd.DataFrame) -> str:
             f"r = {fixed(row.r)}{_within(row.condition)}" for row in tests[tests["module"] == 1].itertuples()
         ]
         return (
-            f"The first module's contribution to {outcome} correlates with the perturbation at {listing(first)}; "
-            "negative means that it compensates. A test would need two or more people."
+            f"The first module's contribution to {outcome} correlates with the perturbation at "
+            f"{listing(first)}; negative means that it compensates. A test would need two or more people."
         )
     found = tested[tested["p_corrected"] <= LEVEL].sort_values("module", kind="stable")
     if found.empty:
         return f"No module of {outcome} correlates with the perturbation across people{_uncorrected(tested)}."
-    found = found.assign(verb=found["r"].lt(0).map({True: "compensates for", False: "moves with"}))
+    verbs = np.where(found["r"] < 0, "compensates for", "moves with")
+    degrees = np.where(found["r"].abs() < WEAK, "barely ", "")
     return " ".join(
-        f"Module {module} of {outcome} {verb} the perturbation"
-        + listing(
-            f"{_within(row.condition)} (mean r = {fixed(row.r)}, corrected {p_value(row.p_corrected)})"
-            for row in rows.itertuples()
-        ).replace("  ", " ")
-        + "."
-        for (module, verb), rows in found.groupby(["module", "verb"], sort=False)
+        f"Module {module} of {outcome} {degree}{verb} the perturbation "
+        f"{listing(map(_correlation, rows.to_dict('records')))}."
+        for (module, degree, verb), rows in found.groupby(["module", degrees, verbs], sort=False)
     )
+
+
+def _correlation(test: Mapping[str, Any]) -> str:
+    numbers = f"mean r = {fixed(test['r'])}, corrected {p_value(test['p_corrected'])}"
+    return f"{_within(test['condition'])} ({numbers})".lstrip()
 
 
 def comparison(tests: pd.DataFrame, pairs: pd.DataFrame, *, published: bool = False) -> list[str]:
@@ -113,8 +120,8 @@ def variability(tests: pd.DataFrame) -> str:
         "" if pd.isna(test["p"]) else f" (against a ratio of 1, corrected {p_value(test['p_corrected'])})"
     )
     return (
-        f"Along the direction that changes {test['outcome']}, trials have {number(test['ratio'], 2)} times the "
-        f"variance that they have along a direction that does not{tested}."
+        f"Along the direction that changes {test['outcome']}, trials have {number(test['ratio'], 2)} times "
+        f"the variance that they have along a direction that does not{tested}."
         + (
             " That is no sign that people hold down the variability that matters."
             if test["ratio"] >= 1

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 
 from motorskill.errors import count, listing
@@ -24,8 +23,8 @@ def movement(models: Models) -> str:
     series = models.series
     shown = f" The first {SHOWN_SERIES} are shown." if len(series.names) > SHOWN_SERIES else ""
     return (
-        f"The movement is {count(len(series.time), 'frame')} of {listing(series.names)}.{shown} Lines are means "
-        "over trials, and bands are one SD."
+        f"The movement is {count(len(series.time), 'frame')} of {listing(series.names)}.{shown} Lines are "
+        "means over trials, and bands are one SD."
     )
 
 
@@ -34,13 +33,14 @@ def prediction(scores: pd.DataFrame) -> str:
     outcome, good = scores["outcome"].iloc[0], scores[scores["interpretable"]]
     if good.empty:
         return f"The modules of {outcome} cannot be interpreted: {_fault(scores)}."
-    which = ""
-    if len(scores) > 1:
-        which = f" in {'all' if len(good) == len(scores) else f'{len(good)} of'} {len(scores)} models"
-    sentence = f"The movement predicts {outcome} in held-out trials{which} ({typical('R²', good['r2'])})"
+    predicts, r2 = f"The movement predicts {outcome} in held-out trials", typical("R²", good["r2"])
     if len(good) == len(scores):
-        return f"{sentence}, so its modules describe the task."
-    return f"{sentence}. The modules of the other {len(scores) - len(good)} cannot be interpreted."
+        everywhere = f" in all {len(scores)} models" if len(scores) > 1 else ""
+        return f"{predicts}{everywhere} ({r2}), so its modules describe the task."
+    return (
+        f"{predicts} in {'only ' if 2 * len(good) < len(scores) else ''}{len(good)} of {len(scores)} models "
+        f"({r2} there). In the rest, the modules cannot be interpreted."
+    )
 
 
 def _fault(scores: pd.DataFrame) -> str:
@@ -48,8 +48,8 @@ def _fault(scores: pd.DataFrame) -> str:
     if scores["r2"].median() < MIN_R2:
         return f"the movement does not predict it in held-out trials ({r2}; at least {MIN_R2} is needed)"
     return (
-        f"the movement follows it over the session ({r2}), but is not shown to predict it from one trial to the "
-        f"next ({beyond} beyond slow drift)"
+        f"the movement follows it over the session ({r2}), but is not shown to predict it from one trial to "
+        f"the next ({beyond} beyond slow drift)"
     )
 
 
@@ -71,7 +71,8 @@ def cautions(models: Models, scores: pd.DataFrame) -> list[str]:
     said = []
     if models.skipped:
         said.append(
-            f"No model was fitted where the outcome or the motion never varies: {_named(models.skipped, scores)}."
+            "No model was fitted where the outcome or the motion never varies: "
+            f"{_named(models.skipped, scores)}."
         )
     if len(bad := scores[~scores["interpretable"]]):
         fate = (
@@ -81,10 +82,10 @@ def cautions(models: Models, scores: pd.DataFrame) -> list[str]:
         )
         said.append(
             f"A model that does not predict still has modules, but they are noise. That holds for "
-            f"{_named(bad[[*BLOCK, 'outcome']].to_numpy(), scores)}. {fate} the figures and tests of task-relevant "
-            "modules below. The saved tables list them as not interpretable."
+            f"{_named(bad[[*BLOCK, 'outcome']].to_numpy(), scores)}. {fate} the figures and tests of "
+            "task-relevant modules below. The saved tables list them as not interpretable."
         )
-    if limited := np.count_nonzero(scores["n_limited"]):
+    if limited := (scores["n_limited"] > 0).sum():
         said.append(
             f"Wild values spoiled the predictions of {count(limited, 'model')}, and were limited there. "
             "predictions.csv marks the trials."

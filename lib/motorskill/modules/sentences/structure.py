@@ -33,8 +33,8 @@ def relevance(weights: pd.DataFrame, series: Series) -> str:
             else "at the event"
         )
     return (
-        f"The weights W for {weights['outcome'].iloc[0]}, which the modules take apart. Red raises the prediction "
-        f"and blue lowers it. The largest is on {top['joint']}, {when}."
+        f"The weights W for {weights['outcome'].iloc[0]}, which the modules take apart. Red raises the "
+        f"prediction and blue lowers it. The largest is on {top['joint']}, {when}."
     )
 
 
@@ -76,8 +76,8 @@ def stability(table: pd.DataFrame) -> str:
         detail = f"median {detail}; stable in {first['stable'].sum()} of {len(first)} models"
     if 1 not in stable:
         return (
-            f"The shape of the first module of {outcome} changes when the trials are resampled ({detail}), so "
-            "its loadings are uncertain. More trials or fewer joints would steady it."
+            f"The shape of the first module of {outcome} changes when the trials are resampled ({detail}), "
+            "so its loadings are uncertain. More trials or fewer joints would steady it."
         )
     rest = "" if len(cosines) == 1 else " No later module is stable."
     if len(stable) > 1:
@@ -112,6 +112,7 @@ def link(table: pd.DataFrame) -> str:
 
     return (
         f"It takes {count(needed('motion_share'), 'motion-relevant spatiotemporal module')} to make up "
-        f"{percent(MOST)} of the motion's variance between trials, {needed('prediction_share')} to make up as much "
-        f"of the prediction of {table['outcome'].iloc[0]}, and {needed('weight_share')} for the weights."
+        f"{percent(MOST)} of the motion's variance between trials, {needed('prediction_share')} to make up "
+        f"as much of the prediction of {table['outcome'].iloc[0]}, and {needed('weight_share')} for the "
+        "weights."
     )

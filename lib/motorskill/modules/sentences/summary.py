@@ -70,38 +70,40 @@ def methods(settings: Settings) -> str:
     folds = validation.N_FOLDS
     if published:
         ridge = (
-            f"Under the published protocol, features were scaled on all trials and the penalty was chosen on the "
-            f"{folds} shuffled folds whose R² is reported, which flatters it."
+            "Under the published protocol, features were scaled on all trials and the penalty was chosen "
+            f"on the {folds} shuffled folds whose R² is reported, which flatters it."
         )
     else:
         ridge = (
-            f"R² was measured on {folds} contiguous folds, with scaling and the choice of penalty (by leave-one-out "
-            f"error) inside each. Values beyond {stats.WILD_LIMIT:g} robust SDs were limited where that raised R² by "
-            f"more than {validation.LIMIT_GAIN}."
+            f"R² was measured on {folds} contiguous folds, with scaling and the choice of penalty (by "
+            f"leave-one-out error) inside each. Values beyond {stats.WILD_LIMIT:g} robust SDs were limited "
+            f"where that raised R² by more than {validation.LIMIT_GAIN}."
         )
     sentences = [
-        "A ridge regression of each outcome on every frame was fitted for each participant, session and condition "
-        "(Inoue, Furuki and Takiyama 2022).",
+        "A ridge regression of each outcome on every frame was fitted for each participant, session and "
+        "condition (Inoue, Furuki and Takiyama 2022).",
         ridge,
-        f"A model counted as interpretable if its nested R² was at least {validation.MIN_R2} and its predictions "
-        f"correlated with the outcome beyond slow drift, the previous outcome and any perturbation (r ≥ "
-        f"{validation.MIN_R_BEYOND_DRIFT}, one-sided p ≤ {validation.LEVEL}).",
+        f"A model counted as interpretable if its nested R² was at least {validation.MIN_R2} and its "
+        "predictions correlated with the outcome beyond slow drift, the previous outcome and any "
+        f"perturbation (r ≥ {validation.MIN_R_BEYOND_DRIFT}, one-sided test, false discovery rate "
+        f"{validation.LEVEL}).",
         "All models entered the group results." if published else "Only these entered the group results.",
-        "The weights were rescaled to one SD for each joint and decomposed by SVD. Order and signs were matched to "
-        "the consensus of the models, without regard to condition.",
-        f"Stability is the median cosine with {count(settings.resamples, 'bootstrap resample')} of the trials, at a "
-        "fixed penalty.",
+        "The weights were rescaled to one SD for each joint and decomposed by SVD. Order and signs were "
+        "matched to the consensus of the models, without regard to condition.",
+        f"Stability is the median cosine with {count(settings.resamples, 'bootstrap resample')} of the "
+        "trials, at a fixed penalty.",
     ]
     if settings.perturbation:
         sentences.append(
-            f"The correlations of up to {TESTED_MODULES} modules with the perturbation were tested across people by t "
-            f"tests on {'r' if published else 'the Fisher transform of r'}, with Holm's correction."
+            f"The correlations of up to {TESTED_MODULES} modules with the perturbation were tested across "
+            f"people by t tests on {'r' if published else 'the Fisher transform of r'}, with Holm's "
+            "correction."
         )
     if settings.condition:
         sentences.append(
-            f"The loadings and three temporal phases of up to {count(settings.n_modules, 'module')} of each kind were "
-            "compared between conditions by ANOVA (repeated measures where people did several conditions, keeping "
-            "those who missed one) and Tukey's test. Corrected values apply Greenhouse-Geisser and Holm over all "
-            "measures to the ANOVA, and Bonferroni to Tukey's test."
+            f"The loadings and three temporal phases of up to {count(settings.n_modules, 'module')} of each "
+            "kind were compared between conditions by ANOVA (repeated measures where people did several "
+            "conditions, keeping those who missed one) and Tukey's test. Corrected values apply "
+            "Greenhouse-Geisser and Holm over all measures to the ANOVA, and Bonferroni to Tukey's test."
         )
     return " ".join(sentences)
