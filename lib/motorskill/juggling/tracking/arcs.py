@@ -19,6 +19,7 @@ NOISE = 0.25  # Radii: the error in a blob's place.
 JITTER = 0.1  # Frames: the error in its time, from blur and uneven shutters.
 GATE = 11.0  # The squared, standardized distance beyond which a candidate is not on the arc.
 LONGEST_HIDDEN = 0.25  # Seconds for which a ball may be missed while in the picture.
+ABOVE = 0.15  # What a frame counts for while the ball is above the picture.
 LONGEST_REACH = 3.0  # Seconds that an arc may grow each way.
 MIN_POINTS = 3
 BATCH = 500  # Frames whose arcs are grown together.
@@ -64,6 +65,18 @@ class Arc:
         """When the parabola is highest, which may be outside the part that was seen."""
         return self.start - float(self._terms[1, 1]) / self.gravity
 
+    @property
+    def drift(self) -> float:
+        """Its sideways speed, midway."""
+        return float(self.velocity((self.start + self.end) / 2)[0])
+
+    @cached_property
+    def sides(self) -> np.ndarray:
+        """How far it rises and then falls, in radii."""
+        top = min(max(self.apex_time, self.start), self.end)
+        first, highest, last = self.at(np.array([self.start, top, self.end]))[:, 1]
+        return np.array([first - highest, last - highest]) / self.radius
+
     @cached_property
     def radius(self) -> float:
         return float(self._typical(self.source.radius))
@@ -87,10 +100,10 @@ class Arc:
 
     @property
     def coverage(self) -> float:
-        """The share of its frames in which it was seen, leaving out those above the picture."""
+        """The share of its frames in which it was seen. Those above the picture count for little."""
         frames = slice(self.frames[0], self.frames[-1] + 1)
         y = self.at(self.source.time[frames])[:, 1] + self.source.camera[frames, 1]
-        return len(self.frames) / max(1, np.count_nonzero((y > self.radius) | (self.source.size is None)))
+        return len(self.frames) / np.where((y < self.radius) & bool(self.source.size), ABOVE, 1).sum()
 
     def _typical(self, quality: np.ndarray) -> np.ndarray:
         """The median, along the arc, of one of the candidates' qualities."""
@@ -231,7 +244,7 @@ def _grow(
         above = (expected[:, 1] + found.camera[frames, 1] < radius[live]) & bool(found.size)
         slots[live[hit], reach + offset] = slot[hit]
         gains[live, reach + offset] = np.where(hit, worth, np.where(above, 0, -1))
-        missed[live] = np.where(hit, missed[live] / 2, missed[live] + interval * np.where(above, 0.15, 1))
+        missed[live] = np.where(hit, missed[live] / 2, missed[live] + interval * np.where(above, ABOVE, 1))
     back, forth = gains[:, reach - 1 :: -1].cumsum(axis=1), gains[:, reach + 1 :].cumsum(axis=1)
     scores = back.max(axis=1) + forth.max(axis=1)
     grown = []

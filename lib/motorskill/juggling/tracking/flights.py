@@ -9,9 +9,11 @@ import pandas as pd
 
 from motorskill.juggling.tracking.arcs import REAL_GRAVITY, Arc, find_arcs
 from motorskill.juggling.tracking.candidates import Candidates
-from motorskill.juggling.tracking.selection import ball_arcs, sides
+from motorskill.juggling.tracking.impostors import at_wrist
+from motorskill.juggling.tracking.selection import ball_arcs
 
 JOIN_DISTANCE = 3.0  # Radii between where one arc ends and the next begins.
+WAVING = 2.0  # Seconds each way over which flights are compared with the wrists.
 JOIN_GAP = (-0.1, 0.3)  # Seconds between them, at true speed.
 
 
@@ -42,7 +44,7 @@ class Flight:
             fall, remaining = (_speed_as_height(part, later.start) for part in (arc, later))
             if (
                 arc.end > self.apex_time
-                and fall > 0.4 * sides(self.arcs[0])[0] * arc.radius > 0
+                and fall > 0.4 * self.arcs[0].sides[0] * arc.radius > 0
                 and remaining < 0.7 * fall
             ):
                 return arc.end
@@ -102,6 +104,15 @@ def find_flights(found: Candidates | pd.DataFrame) -> list[Flight]:
     return flights
 
 
+def without_hands(flights: list[Flight], body: pd.DataFrame) -> list[Flight]:
+    """Leave out stretches in which what rises and falls is nearly always at a wrist."""
+    peaked = [flight for flight in flights if flight.main.sides.min() > 2]
+    looks = [(flight.apex_time, held) for flight in peaked for held in at_wrist(flight.main, body)]
+    times, held = np.reshape(looks, (-1, 2)).T
+    near = (held[np.abs(times - flight.apex_time) < WAVING] for flight in flights)
+    return [flight for flight, seen in zip(flights, near, strict=True) if len(seen) < 2 or seen.mean() < 0.8]
+
+
 def slowness(arc: Arc) -> float:
     """Roughly how many times slower than life an arc is played, going by the ball's size."""
     return max(1.0, float(np.sqrt(REAL_GRAVITY * arc.radius / arc.gravity)))
@@ -121,8 +132,8 @@ def _join_cost(arc: Arc, later: Arc) -> float:
     moment = moments[distances.argmin()]
     before, after = arc.velocity(moment), later.velocity(moment)
     fall, rebound = (_speed_as_height(part, moment) / arc.radius for part in (arc, later))
-    if before[1] > 0 > after[1] and fall > 0.6 * sides(arc)[0] and rebound > 0.3 * fall:
+    if before[1] > 0 > after[1] and fall > 0.6 * arc.sides[0] and rebound > 0.3 * fall:
         return np.inf
-    if np.linalg.norm(after) > 1.5 * np.linalg.norm(before) and sides(later)[0] > sides(arc).max():
+    if np.linalg.norm(after) > 1.5 * np.linalg.norm(before) and later.sides[0] > arc.sides.max():
         return np.inf  # Only a hand adds so much height.
     return float(distances.min() / arc.radius + 2 * np.linalg.norm(arc.colour - later.colour))

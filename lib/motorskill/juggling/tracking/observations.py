@@ -13,7 +13,7 @@ from motorskill.io.recording import AXES, Recording
 from motorskill.juggling.tracking.apexes import find_apexes
 from motorskill.juggling.tracking.arcs import REAL_GRAVITY
 from motorskill.juggling.tracking.candidates import Candidates
-from motorskill.juggling.tracking.flights import Flight, find_flights
+from motorskill.juggling.tracking.flights import Flight, find_flights, without_hands
 from motorskill.juggling.tracking.settings import MAX_BALLS, is_video
 
 ASSUMED_RATE = 30.0
@@ -42,7 +42,7 @@ class Observations:
     def flights(self) -> dict[Flight, int]:
         """Each free flight, with its ball's number from 1, or 0 where that is not yet known."""
         if not self.names:
-            return dict.fromkeys(find_flights(self.found), 0)
+            return dict.fromkeys(without_hands(find_flights(self.found), self.body), 0)
         return {
             flight: ball + 1
             for ball in range(len(self.names))

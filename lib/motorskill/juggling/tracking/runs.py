@@ -43,8 +43,11 @@ def _without_wind_up(run: list[Throw]) -> list[Throw]:
 
 def _without_false_drops(run: list[Throw]) -> list[Throw]:
     """A ball that only went out of sight was caught if the juggling goes on."""
+    settled = len(run) if any(throw.caught is None for throw in run) else len(run) - GOES_ON
     return [
-        replace(throw, caught=True) if not throw.outcome_seen and len(run) - place > GOES_ON else throw
+        replace(throw, caught=True)
+        if throw.caught is False and not throw.outcome_seen and place < settled
+        else throw
         for place, throw in enumerate(run)
     ]
 

@@ -9,17 +9,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from motorskill.juggling.tracking.arcs import NOISE, Arc
+from motorskill.juggling.tracking.arcs import MIN_POINTS, NOISE, Arc
+from motorskill.juggling.tracking.impostors import are_waved, is_jumping, without_shadows
 
 MODEL_LOW_SIDE = 3.5  # Radii, 12 cm: the least rise, and the least fall.
 MODEL_HIGH_SIDE = 5.0
-MODEL_ISOLATION = 0.45
-LONE_MODEL_ISOLATION = 0.55  # With fewer than three models, one must be this clear.
+# One model must be as isolated as the first of these, or two as the second, and so on.
+MODEL_ISOLATION = (0.55, 0.48, 0.42, 0.38, 0.34, 0.3)
+ISOLATED = 0.45  # Enough in any clip.
 MODEL_ERROR = 0.35  # Radii, root mean square.
 LEAST_DROP = 2.5  # Radii that any arc must span from top to bottom.
 SIZE_RATIO = 1.6
 GRAVITY_RATIO = 1.25  # Perspective changes it as a ball flies nearer or farther.
-KNOCKED = 6.0  # Radii that a clear, fast arc must span to be excused its size and gravity.
+STRAY_HEIGHT = 6.0
 LEAST_ISOLATION = 0.35  # Of the models'.
 LEAST_COVERAGE = 0.45
 COLOUR_DISTANCE = 0.6
@@ -30,10 +32,10 @@ Items = TypeVar("Items", list[Arc], np.ndarray)
 
 def ball_arcs(arcs: list[Arc]) -> list[Arc]:
     """Those of `arcs`, which are in order of their start, that a ball made."""
-    arcs = _without_shadows([arc for arc in arcs if np.ptp(arc.places[:, 1]) > LEAST_DROP * arc.radius])
-    models = _in_agreement([arc for arc in arcs if is_model(arc)])
-    whole = [arc for arc in models if min(sides(arc)) >= MODEL_LOW_SIDE]
-    if len(whole) < 3 and all(arc.isolation < LONE_MODEL_ISOLATION for arc in whole):
+    moving = [arc for arc in arcs if np.ptp(arc.places[:, 1]) > LEAST_DROP * arc.radius]
+    arcs = without_shadows(moving)
+    models = _models([arc for arc in arcs if _is_tall_and_exact(arc) and not is_jumping(arc, moving)])
+    if not models:
         return []
     starts = [model.start for model in models]
     balls = [arc for arc in arcs if _matches(arc, models, int(np.searchsorted(starts, arc.start)))]
@@ -44,20 +46,24 @@ def ball_arcs(arcs: list[Arc]) -> list[Arc]:
     ]
 
 
-def sides(arc: Arc) -> np.ndarray:
-    """How far an arc rises and then falls, in radii."""
-    top = np.clip(arc.apex_time, arc.start, arc.end)
-    first, highest, last = arc.at(np.array([arc.start, top, arc.end]))[:, 1]
-    return np.array([first - highest, last - highest]) / arc.radius
+def _models(exact: list[Arc]) -> list[Arc]:
+    """Those of the tall, exact arcs that are most isolated, if together they are evidence of juggling."""
+    whole = sorted((arc.isolation for arc in exact if arc.sides.min() >= MODEL_LOW_SIDE), reverse=True)
+    if not any(found >= needed for found, needed in zip(whole, MODEL_ISOLATION, strict=False)):
+        return []
+    least = min(ISOLATED, 0.75 * np.quantile(whole, 0.75))
+    models = _in_agreement([arc for arc in exact if arc.isolation >= max(least, MODEL_ISOLATION[-1])])
+    return [] if are_waved(models) else models
 
 
-def is_model(arc: Arc) -> bool:
-    """Whether an arc is a ball's beyond doubt. A side that the clip's start or end cuts off is excused."""
-    heights = sides(arc)
+def _is_tall_and_exact(arc: Arc) -> bool:
+    """A side that the clip's start or end cuts off is excused."""
+    heights = arc.sides
     cut = np.array([arc.frames[0] == 0, arc.frames[-1] == len(arc.source.time) - 1]) & (len(arc.frames) >= 8)
+    if heights.max() < MODEL_HIGH_SIDE or not ((heights >= MODEL_LOW_SIDE) | cut).all():
+        return False
     error = np.sqrt(np.mean((arc.at(arc.times) - arc.places) ** 2)) / arc.radius
-    tall = heights.max() >= MODEL_HIGH_SIDE and ((heights >= MODEL_LOW_SIDE) | cut).all()
-    return bool(tall and arc.isolation >= MODEL_ISOLATION and error <= MODEL_ERROR)
+    return bool(error <= MODEL_ERROR and len(arc.frames) > MIN_POINTS and arc.coverage > LEAST_COVERAGE)
 
 
 def _in_agreement(models: list[Arc]) -> list[Arc]:
@@ -65,7 +71,7 @@ def _in_agreement(models: list[Arc]) -> list[Arc]:
 
     Slow motion slows everything, so a slow arc beside a fast one is carried, however tall.
     """
-    traits = np.array([(arc.radius, arc.clarity, sides(arc).max() * arc.radius) for arc in models])
+    traits = np.array([(arc.radius, arc.clarity, arc.sides.max() * arc.radius) for arc in models])
     kept = []
     for place, arc in enumerate(models):
         size, clarity, height = traits[place] / np.median(_around(traits, place, NEIGHBOURS), axis=0)
@@ -96,52 +102,28 @@ def _overlap(arc: Arc, other: Arc) -> float:
 
 def _matches(arc: Arc, models: list[Arc], place: int) -> bool:
     near = _around(models, place, NEIGHBOURS)
-    size = arc.radius / np.median([model.radius for model in near])
     colour = min(np.linalg.norm(arc.colour - model.colour) for model in near)
+    if colour > COLOUR_DISTANCE or arc.coverage < LEAST_COVERAGE:
+        return False
+    size = abs(np.log(arc.radius / np.median([model.radius for model in near]))) / np.log(SIZE_RATIO)
     gravities = [model.gravity for model in _around(models, place, 2)]
+    if size < 2 and _is_stray(arc, colour, min(gravities)):
+        return True
     # The standard error of a parabola's curvature, from evenly spaced points.
     doubt = NOISE * arc.radius * np.sqrt(720 / len(arc.times)) / (arc.end - arc.start) ** 2
     falls = min(gravities) / GRAVITY_RATIO - doubt < arc.gravity < max(gravities) * GRAVITY_RATIO + doubt
-    # A ball knocked towards or away from the camera changes its size and its apparent gravity.
-    free_fall = np.sqrt(2 * sides(arc).clip(0) * arc.radius / min(gravities)).sum()
-    knocked = (
-        arc.isolation >= LONE_MODEL_ISOLATION
-        and sides(arc).max() >= KNOCKED
-        and arc.end - arc.start < 1.5 * free_fall
-    )
-    sized = abs(np.log(size)) < np.log(SIZE_RATIO) * (2 if knocked else 1)
     free = arc.isolation > LEAST_ISOLATION * np.median([model.isolation for model in near])
-    return bool(
-        (falls or knocked) and sized and free and colour < COLOUR_DISTANCE and arc.coverage > LEAST_COVERAGE
-    )
+    return bool(size < 1 and falls and free)
 
 
-def _without_shadows(arcs: list[Arc]) -> list[Arc]:
-    """A shadow or reflection is a fainter twin. Once most dim arcs prove to be twins, all are shadows."""
-    peaked = [arc for arc in arcs if sides(arc).min() >= 1 and sides(arc).max() >= MODEL_HIGH_SIDE]
-    twins = {
-        arc
-        for place, arc in enumerate(peaked)
-        if any(_is_shadow_of(arc, other) for other in _around(peaked, place, NEIGHBOURS))
-    }
-    dim = [arc for arc in peaked if arc.is_dim]
-    shadows = [arc.clarity for arc in dim if arc in twins]
-    faintest_ball = 1.15 * np.median(shadows) if 2 * len(shadows) > len(dim) else 0
-    return [arc for arc in arcs if arc not in twins and not (arc.is_dim and arc.clarity < faintest_ball)]
-
-
-def _is_shadow_of(arc: Arc, ball: Arc) -> bool:
-    if (
-        abs(arc.apex_time - ball.apex_time) > 0.1 * (ball.end - ball.start)
-        or not 0.3 < arc.gravity / ball.gravity < 3
-    ):
-        return False
-    if np.linalg.norm(arc.at(arc.start) - ball.at(arc.start)) < 3 * ball.radius:
-        return False  # Two balls that have just collided.
-    if arc.is_dim and not ball.is_dim:
-        return True
-    alongside = arc.velocity(arc.apex_time)[0] * ball.velocity(ball.apex_time)[0] > 0
-    return arc.clarity < 0.8 * ball.clarity and (arc.is_dim or alongside)
+def _is_stray(arc: Arc, colour: float, gravity: float) -> bool:
+    """A ball knocked towards the camera changes its size and apparent gravity, and one that falls past
+    the legs is not isolated. Either is known by covering a long way as fast as free fall does.
+    """
+    heights = arc.sides.clip(0)
+    fast = arc.end - arc.start < 1.3 * np.sqrt(2 * heights * arc.radius / gravity).sum()
+    plain = arc.isolation >= MODEL_ISOLATION[0] or (heights[0] < 1 and colour < COLOUR_DISTANCE / 3)
+    return bool(fast and plain and heights.max() >= STRAY_HEIGHT)
 
 
 def _around(items: Items, place: int, each_side: int) -> Items:

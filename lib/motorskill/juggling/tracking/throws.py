@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motorskill.juggling.tracking.flights import Flight, slowness
-from motorskill.juggling.tracking.selection import MODEL_ISOLATION
+from motorskill.juggling.tracking.selection import ISOLATED
 
 NEARBY = 12.0  # Seconds each way over which the hands' level is taken.
 LOWEST_APEX = 3.5  # Radii above that level: 12 cm.
@@ -134,7 +134,7 @@ def _hands(shapes: np.ndarray) -> _Hands:
 def _is_throw(flight: Flight, hands: _Hands) -> bool:
     (first, top, _, last), radius = flight.levels, flight.main.radius
     rise_hidden = flight.cut[0] or (
-        first < hands.catch_level - hands.range / 2 and flight.main.isolation >= MODEL_ISOLATION
+        first < hands.catch_level - hands.range / 2 and flight.main.isolation >= ISOLATED
     )
     rises = (first - top > radius or rise_hidden) and max(first, last) - top > LOWEST_APEX * radius
     entered = flight.below_picture[0] and hands.throw_in_view
@@ -150,20 +150,26 @@ def _depth(flight: Flight, hands: _Hands) -> float:
 def _fell(flight: Flight, hands: _Hands) -> bool:
     """Whether it went below the hands' reach, or left the picture on its way there."""
     edge = flight.arcs[-1].edge(-1)
-    return _depth(flight, hands) > (0.25 if edge == "side" else 1) or (
-        edge == "bottom" and hands.catch_in_view
-    )
+    untouched = flight.arrival == flight.end and flight.levels[1] < hands.lowest_apex
+    # Where the hands dip out of the picture, they take a caught ball with them.
+    left_alone = hands.throw_in_view or (hands.catch_in_view and untouched)
+    return _depth(flight, hands) > (0.25 if edge == "side" else 1) or (edge == "bottom" and left_alone)
 
 
 def _throw(flight: Flight, hands: _Hands, struck: bool) -> Throw:
     edge = flight.arcs[-1].edge(-1)
-    lost = flight.levels[-1] < hands.catch_level - hands.range and not flight.cut[1]
-    start, end = flight.start, _passing(flight, hands.catch_level, 1) if lost else flight.arrival
+    deflected = flight.arrival < flight.end and flight.levels[2] < hands.catch_level - hands.range / 2
+    aloft = flight.levels[-1] < hands.catch_level - hands.range * (0.5 if edge == "side" else 1)
+    lost = aloft and not flight.cut[1]
+    start, end = flight.start, flight.end if deflected else flight.arrival
+    if lost:
+        end = _passing(flight, hands.catch_level, 1)
     if flight.levels[0] < hands.catch_level - hands.range / 2 and not flight.cut[0]:
         start = _passing(flight, hands.level, -1)
     x = flight.at(np.array([end]))[0, 0]
     astray = (lost or edge == "side") and not hands.span[0] < x < hands.span[1]
-    fell = astray or (lost and struck) or _fell(flight, hands)
+    knocked = struck or deflected or (lost and len(flight.arcs) > 1)
+    fell = astray or (knocked and (lost or edge == "side")) or _fell(flight, hands)
     if fell:
         end = _passing(flight, hands.level + hands.range, 1)
     times, arc = np.linspace(start, end, SAMPLES), flight.main
