@@ -91,15 +91,24 @@ def fit_models(data: Trials, settings: Settings) -> Models:
     series = select_series(data, settings)
     places = _places(data.table)
     models, skipped = [], []
-    for (participant, session, condition), table in progress(data.table.groupby(BLOCK, sort=False), "Fitting
-    models"):     rows = table.index.to_numpy()     motion = series.values[rows]     for outcome in
-    data.outcomes:         key = Key(participant, session, condition, outcome)         trials = _trials(data,
-    rows, places, outcome, settings)         if trials["observed"].nunique() == 1 or
-    np.isinf(spread(motion)).all():             skipped.append(key)         else:
-    models.append(_fit(key, rows, trials, motion, settings)) if not models:     raise InputError(
-    settings.source,         "No model can be fitted: within each participant, session and condition, the
-    outcome or the motion "         "is the same in every trial. Check outcomes, condition, and the angles or
-    channels.",     ) return Models(_judged_together(models), series, skipped)
+    blocks = data.table.groupby(BLOCK, sort=False)
+    for (participant, session, condition), table in progress(blocks, "Fitting models"):
+        rows = table.index.to_numpy()
+        motion = series.values[rows]
+        for outcome in data.outcomes:
+            key = Key(participant, session, condition, outcome)
+            trials = _trials(data, rows, places, outcome, settings)
+            if trials["observed"].nunique() == 1 or np.isinf(spread(motion)).all():
+                skipped.append(key)
+            else:
+                models.append(_fit(key, rows, trials, motion, settings))
+    if not models:
+        raise InputError(
+            settings.source,
+            "No model can be fitted: within each participant, session and condition, the outcome or the "
+            "motion is the same in every trial. Check outcomes, condition, and the angles or channels.",
+        )
+    return Models(_judged_together(models), series, skipped)
 
 
 def _judged_together(models: list[Model]) -> list[Model]:
