@@ -43,7 +43,7 @@ def tidy(weights: Weights) -> dict[str, pd.DataFrame]:
             features,
             design,
             [*SESSION, "outcome", "bin", "marker", "axis", "quantity"],
-            ["weight", "pattern", "link", "weight_se", "link_se", "predicts"],
+            ["weight", "pattern", "link", "relevance", "weight_se", "link_se", "predicts"],
         ),
         "people": _tidy(group.people, design, ["participant", *timed], SCORES),
         "group": _tidy(

@@ -21,13 +21,16 @@ LABELS = ("marker", "axis", "quantity", "unit")
 class Weights:
     """Models of all of a session's trials, averaged over the frames of each bin.
 
-    sessions: over (block, bin, feature, outcome): weight, in outcome units per SD of the feature; pattern,
-        in SDs of the feature per outcome unit; link, the pattern rescaled to the feature's correlation with
-        the prediction, times the root of the held-out R², so that it fades where a model does not
-        predict; weight_se and link_se. Over (block, bin, outcome): weight_stability and
-        pattern_stability, the cosine between fits to two halves of the trials.
-    bins: the means over people of weight, link and the stabilities, each with a `_margin` for its 95%
-        interval; and relevance, the mean of |link|, which counts a feature that people use in opposite ways.
+    sessions: over (block, bin, feature, outcome):
+        weight, in outcome units per SD of the feature, and weight_se;
+        pattern, in SDs of the feature per outcome unit;
+        link and link_se: the pattern as the feature's correlation with the prediction, times the root of
+            the held-out R², so that it fades where a model does not predict;
+        relevance, the link's root mean square over frames. Having no sign, it does not cancel between
+            frames, or between people who use a feature in opposite ways.
+        Over (block, bin, outcome): weight_stability and pattern_stability, the cosine between fits to
+        two halves of the trials.
+    bins: the means over people, each with a `_margin` for its 95% interval.
     similarity: (bin, other_bin, outcome), the correlation between two bins' weights, as a mean over people.
     """
 
@@ -55,19 +58,18 @@ class Weights:
 def fit_weights(group: Group) -> Weights:
     """Fit each session's bins to all its trials: to the outcome beyond drift, as that is what was tested."""
     design, scores = group.design, group.scores
-    per_feature = dict.fromkeys(["weight", "pattern", "link", "weight_se", "link_se"], "feature")
+    per_feature = dict.fromkeys(["weight", "pattern", "link", "relevance", "weight_se", "link_se"], "feature")
     sessions = design.collect(design.each_model(partial(_fit, scores), "Fitting weights"), **per_feature)
     labels = {name: ("feature", design.data.motion[name].values) for name in LABELS}
     sessions = sessions.assign_coords({"feature": range(sessions.sizes["feature"]), **labels})
     accuracy = np.sqrt(scores.sessions["r2" if design.paper else "r2_beyond_drift"].clip(min=0))
-    sessions = sessions.assign(link=sessions["link"] * accuracy, link_se=sessions["link_se"] * accuracy)
+    sessions = sessions.assign(sessions[["link", "link_se", "relevance"]] * accuracy)
 
     bins = xr.Dataset(coords=sessions.drop_dims("block").coords)
-    for name in ("weight", "link", "weight_stability", "pattern_stability"):
+    for name in ("weight", "link", "relevance", "weight_stability", "pattern_stability"):
         mean, margin = stats.group_mean(sessions[name], design.participants, sessions.get(f"{name}_se"))
         dims = sessions[name].dims[1:]
         bins[name], bins[f"{name}_margin"] = (dims, mean), (dims, margin)
-    bins["relevance"] = (bins["link"].dims, stats.group_mean(abs(sessions["link"]), design.participants)[0])
     return Weights(group, sessions, bins, _similarity(sessions["weight"], design))
 
 
@@ -84,22 +86,25 @@ def _fit(scores: Scores, session: Session, bin: int) -> dict[str, np.ndarray]:
         outcomes = stats.remove_drift(outcomes, conditions=session.conditions)
         fit = _default_fit
 
-    def summary(rows: np.ndarray) -> np.ndarray:
-        """Weight, pattern and link (3, features, outcomes) of some trials, averaged over frames."""
-        by_frame = fit(features[rows], outcomes[rows], session.conditions[rows])
-        return by_frame.reshape(3, -1, n_features, outcomes.shape[1]).mean(axis=1)
+    def by_frame(rows: np.ndarray) -> np.ndarray:
+        """Weight, pattern and link of some trials: (3, frames, features, outcomes)."""
+        described = fit(features[rows], outcomes[rows], session.conditions[rows])
+        return described.reshape(3, -1, n_features, outcomes.shape[1])
 
     rng = np.random.default_rng(session.seed)
     halves = [np.array_split(rng.permutation(len(outcomes)), 2) for _ in range(SPLITS)]
-    first, second = np.array([[summary(rows) for rows in pair] for pair in halves]).swapaxes(0, 1)
-    weight, pattern, link = summary(np.arange(len(outcomes)))
+    first, second = np.array([[by_frame(rows).mean(axis=1) for rows in pair] for pair in halves]).swapaxes(
+        0, 1
+    )
+    weight, pattern, link = by_frame(np.arange(len(outcomes)))
     # Two halves differ by twice the standard error of the whole.
     weight_se, _, link_se = np.sqrt(np.mean((first - second) ** 2, axis=0)) / 2
     weight_stability, pattern_stability, _ = np.sum(_unit(first) * _unit(second), axis=-2).mean(axis=0)
     return {
-        "weight": weight,
-        "pattern": pattern,
-        "link": link,
+        "weight": weight.mean(axis=0),
+        "pattern": pattern.mean(axis=0),
+        "link": link.mean(axis=0),
+        "relevance": np.sqrt(np.mean(link**2, axis=0)),
         "weight_se": weight_se,
         "link_se": link_se,
         "weight_stability": weight_stability,

@@ -26,6 +26,9 @@ def scores(group: Group) -> Figure:
         axes.axhline(0, color=theme.GREY, lw=0.8)
         axes.fill_between(time, r2 - margin, r2 + margin, color=colour, alpha=0.16, lw=0)
         axes.plot(time, r2, "o-", color=colour, lw=2, ms=5, mfc="white", mew=1.2, zorder=4, label="R²")
+        if len(time) == 1:  # One bin makes no band and no line.
+            axes.vlines(time, r2 - margin, r2 + margin, color=colour)
+            axes.plot(time, bins["r2_beyond_drift"], "_", color=layout.ORANGE, ms=14)
         axes.plot(time[predicts], r2[predicts], "o", color=colour, ms=5, zorder=5)
         axes.plot(
             time,

@@ -26,9 +26,10 @@ def short(name: str, longest: int = LONGEST_NAME) -> str:
 
 
 def title(group: Group, outcome: str) -> str:
-    verdict = group.verdicts[outcome]
-    note = ": tentative" if verdict.kind == "tentative" else "" if verdict.bins else ": not predicted"
-    return short(outcome, 20) + note
+    """An outcome's name and any doubt about it, on two lines if one would run into the next panel."""
+    verdict, name = group.verdicts[outcome], short(outcome, 20)
+    doubt = "tentative" if verdict.kind == "tentative" else "" if verdict.bins else "not predicted"
+    return (": " if len(name) <= 11 else ":\n").join(filter(None, [name, doubt]))
 
 
 def colour(group: Group, outcome: str) -> str:
@@ -103,6 +104,8 @@ def legend_below(figure: Figure, axes: Axes) -> None:
 def colour_bar(figure: Figure, colours: ScalarMappable, panels: dict[str, Axes], label: str) -> None:
     """A slim scale at the right, about as long however tall the figure is."""
     share = min(0.9, 1.9 / figure.get_figheight())
-    bar = figure.colorbar(colours, ax=list(panels.values()), label=label, shrink=share, aspect=16, pad=0.02)
+    bar = figure.colorbar(
+        colours, ax=list(panels.values()), label=label, shrink=share, aspect=16, pad=0.02, panchor=False
+    )
     bar.ax.spines[:].set_visible(False)
     bar.ax.locator_params(nbins=4)

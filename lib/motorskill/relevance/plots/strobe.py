@@ -26,10 +26,11 @@ from motorskill.report.words import number
 
 MAX_GHOSTS = 12
 MAX_LABELS = 4
+ROOMY = 12  # With more markers than this, their dots shrink.
 FLESH = "#DDE5EC"
 # Lengths on the page, as shares of the scene's longer side.
-ARROW, HEAD, LABEL_GAP = 0.18, 0.07, 0.07
-MARGINS = np.array([[-0.14, -0.12], [0.27, 0.14]])  # Left and bottom; right and top.
+ARROW, HEAD, LABEL_GAP = 0.17, 0.07, 0.08
+MARGINS = np.array([[-0.16, -0.15], [0.27, 0.15]])  # Left and bottom; right and top.
 
 
 @dataclass(frozen=True)
@@ -146,7 +147,7 @@ def _draw_relevance(axes: Axes, scene: Scene, weights: Weights, outcome: str, sc
         points = scene.poses[np.array(bins, dtype=int) - 1, : len(scene.names)].reshape(-1, 2)
         order = np.argsort(values)
         (x, y), values = points[order].T, values[order]
-        sizes = area * (0.1 + np.asarray(scale(values)) ** 2)
+        sizes = area * min(1, ROOMY / len(scene.names)) ** 0.6 * (0.1 + np.asarray(scale(values)) ** 2)
         axes.scatter(x, y, s=sizes, c=values, cmap=layout.HEAT, norm=scale, ec=edge, lw=0.5, zorder=4)
 
 
@@ -196,9 +197,8 @@ def _draw_compass(axes: Axes, scene: Scene, *, corner: np.ndarray) -> None:
     axes.add_collection(
         LineCollection([[corner, tip] for tip in tips.values()], color=theme.GREY, lw=1, clip_on=False)
     )
+    vertical = max(scene.directions, key=lambda name: scene.directions[name][1] ** 2)
     for name, step in scene.directions.items():
         x, y = tips[name] + 0.03 * step / np.hypot(*step)
-        axes.text(x, y, name, color=theme.GREY, ha="center", va="center", fontsize=8)
-    axes.text(
-        corner[0] + 0.15, corner[1] - 0.06, f"{number(length)} {scene.unit}", color=theme.GREY, fontsize=8
-    )
+        label = f"{name} ({number(length)} {scene.unit})" if name == vertical else name
+        axes.text(x, y, label, color=theme.GREY, ha="center", va="center", fontsize=8)

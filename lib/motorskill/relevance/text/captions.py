@@ -96,7 +96,7 @@ def body(weights: Weights) -> str:
         )
     sentences.append(_each(weights.group, reading, "Nothing predicts {}, so there is nothing to mark."))
     if not weights.group.design.data.up:
-        sentences.append("The vertical axis is a guess; the key “up” states it.")
+        sentences.append("The vertical axis is a guess; to state it, add up: y or up: z to the study file.")
     return " ".join(sentences)
 
 
@@ -107,7 +107,7 @@ def weights(weights: Weights) -> str:
         pattern, weight = (phrases.label(ranked.isel(feature=place)) for place in (0, heaviest))
         if not heaviest:
             return f"For {outcome}, both point to {pattern}."
-        return f"For {outcome}, the pattern points to {pattern}, and the largest weight is on {weight}."
+        return f"For {outcome}, the pattern points to {pattern}; the largest weight is on {weight}."
 
     noise = "Nothing predicts {}, so the grey values are noise and must not be interpreted."
     return (

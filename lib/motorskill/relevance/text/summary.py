@@ -136,10 +136,16 @@ def _body_part(weights: Weights, outcome: str) -> str:
         f"The closest link to {outcome} is {leader}: {phrases.effect(design, outcome)} when "
         f"{phrases.action(design, top)}."
     ]
-    if rivals:
-        sentences.append(
-            f"{listing(rivals, limit=MAX_NAMED)} {'is' if len(rivals) == 1 else 'are'} nearly as close."
-        )
+    n_parts = weights.by_marker().sizes["marker"]
+    if len(rivals) > MAX_NAMED and 2 * len(rivals) >= n_parts:
+        sentences.append(f"But no one part stands out: {len(rivals) + 1} of {n_parts} are about as close.")
+        if top["quantity"] == "position" and not design.settings.origin:
+            sentences.append(
+                "That may be where the whole body stands, which an origin marker would take out."
+            )
+    elif rivals:
+        verb = "is" if len(rivals) == 1 else "are"
+        sentences.append(f"{listing(rivals, limit=MAX_NAMED + 1)} {verb} nearly as close.")
     if verdict.n_people > 1:
         own = weights.sessions["link"].sel(outcome=outcome, bin=verdict.best, feature=top["feature"])
         agree = int(np.sum(stats.person_means(own, design.participants)[1] * top["link"].item() > 0))
@@ -171,8 +177,8 @@ def _not_predicted(group: Group, verdict: Verdict) -> str:
     else:
         smallest = p_value(group.bins["p"].sel(outcome=outcome).min().item())
         sentence = (
-            f"Nothing predicts {outcome}: no bin is reliably better than chance (highest {score}; smallest "
-            f"{smallest})."
+            f"Nothing predicts {outcome}: no bin is reliably better than chance (in the best, {score}; "
+            f"smallest {smallest})."
         )
     if verdict.standouts and verdict.n_people > 1:
         sentence += (
