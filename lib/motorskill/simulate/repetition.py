@@ -30,7 +30,7 @@ Movement = Callable[[np.ndarray], Courses]  # time -> each angle, in radians
 
 @dataclass(frozen=True)
 class Cause:
-    """The slip that decides `outcome`: `angle` turns from `onset` seconds before release, moving `markers`."""
+    """What decides `outcome`: `angle` slips from `onset` seconds before release, moving `markers`."""
 
     outcome: str
     markers: tuple[str, ...]

@@ -25,4 +25,4 @@ def finding_rate(counts, *, studies, pooled=False, **planted):
     """The share of studies that find the planted weight, or with none planted, any weight."""
     rng = np.random.default_rng(0)
     tests = (correlate(*sessions(rng, counts, **planted), seed=k, pooled=pooled) for k in range(studies))
-    return np.mean([(test.loc[[0]] if planted else test)["p"].min() <= 0.05 for test in tests])
+    return sum(bool((test.loc[[0]] if planted else test)["p"].min() <= 0.05) for test in tests) / studies

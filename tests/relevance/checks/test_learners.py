@@ -25,6 +25,15 @@ def test_worker_processes_give_the_same_result_as_one():
         np.testing.assert_equal(held_out.cross_predict(jobs, ""), alone)
 
 
+def test_a_gaussian_process_tuned_on_some_trials_still_learns_from_all(monkeypatch):
+    features = np.random.default_rng(0).uniform(-2, 2, (250, 2))
+    outcome = np.sin(2 * features).prod(axis=1) + np.random.default_rng(1).normal(0, 0.1, 250)
+    fully, _ = learners.gaussian_process(features[:200], outcome[:200], features[200:])
+    monkeypatch.setattr(learners, "TUNING_TRIALS", 70)
+    quickly, _ = learners.gaussian_process(features[:200], outcome[:200], features[200:])
+    assert np.std(quickly - fully) < 0.03
+
+
 def test_cross_entropy_is_the_usual_one():
     labels, probability = np.array([1, 0, 0, 1]), np.array([0.9, 0.2, 0.7, 0.5])
     assert held_out.cross_entropy(labels, probability).mean() == pytest.approx(log_loss(labels, probability))

@@ -8,10 +8,5 @@ from .comparison import Comparison as Comparison
 from .curve import learning_curve as learning_curve
 from .methods import compare_methods as compare_methods
 from .radial import radial_error as radial_error
-from .sections import show_angles as show_angles
-from .sections import show_learning_curve as show_learning_curve
-from .sections import show_methods as show_methods
-from .sections import show_performance as show_performance
-from .sections import show_radial as show_radial
-from .sections import show_variability as show_variability
-from .text import methods_paragraph as methods_paragraph
+from .sections import methods_paragraph as methods_paragraph
+from .sections import show as show

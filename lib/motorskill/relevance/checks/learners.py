@@ -4,6 +4,7 @@ A learner takes standardized training features (trials, features), their outcome
 of new trials. It returns its predictions for those, and its weights (NaN if it has none).
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -21,6 +22,7 @@ INNER_FOLDS = 5
 LASSO_PATH = np.geomspace(1, 0.01, 20)  # Shares of the penalty that zeroes every weight; glmnet's range.
 LASSO_TOLERANCE = 1e-3  # Ten times finer changes held-out R² in its third decimal.
 GRAM_FEATURES = 2000  # Beyond this the features' Gram matrix costs more memory than it saves time.
+TUNING_TRIALS = 400  # Enough to settle a kernel's three sizes, whose search costs the cube of the trials.
 LOGISTIC_C = np.logspace(-4, 2, 7)  # Inverse penalties, from almost no model to almost no shrinkage.
 
 
@@ -38,9 +40,13 @@ def lasso(known: np.ndarray, outcome: np.ndarray, new: np.ndarray) -> Fit:
 
 def gaussian_process(known: np.ndarray, outcome: np.ndarray, new: np.ndarray) -> Fit:
     """A squared-exponential kernel plus noise, with the three sizes of greatest marginal likelihood."""
-    model = GaussianProcessRegressor(kernel(known.shape[1]), normalize_y=True)
     axes = _span(np.vstack([known, new]))
-    return model.fit(known @ axes, outcome).predict(new @ axes), np.full(known.shape[1], np.nan)
+    rotated, step = known @ axes, math.ceil(len(outcome) / TUNING_TRIALS)
+    model = GaussianProcessRegressor(kernel(known.shape[1]), normalize_y=True)
+    model.fit(rotated[::step], outcome[::step])
+    if step > 1:
+        model.set_params(kernel=model.kernel_, optimizer=None).fit(rotated, outcome)
+    return model.predict(new @ axes), np.full(known.shape[1], np.nan)
 
 
 def kernel(n_features: int) -> kernels.Kernel:

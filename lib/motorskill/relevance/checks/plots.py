@@ -56,6 +56,7 @@ def compare_methods(result: Comparison) -> Figure:
         entropy.plot(ridge["r2"], logistic["loss"], "o", color=BLUE, markersize=4)
         entropy.axhline(logistic["baseline_loss"].mean(), color=theme.GREY, linestyle="--", linewidth=1)
         entropy.set(xlabel="R² of ridge", ylabel="Cross-entropy of logistic\n(nats a trial)", ylim=(0, None))
+        entropy.set_xlim(min(ridge["r2"].min(), 0) - 0.05, 1)
         entropy.locator_params(nbins=5)
 
         weighted = summary[summary["method"].isin([methods.LASSO, methods.LOGISTIC])]
@@ -78,7 +79,9 @@ def radial_error(result: Comparison) -> Figure:
     trials.plot(observed, typical["direct"], "x", color=ORANGE, markersize=3.5, label="Directly")
     trials.plot(observed, typical["indirect"], "o", color=BLUE, markersize=3.5, label="By way of its parts")
     trials.axline((0, 0), slope=1, color=theme.GREY, linewidth=1, zorder=0)
-    trials.set(xlabel="Radial error beyond drift (outcome units)", ylabel="Predicted")
+    trials.set(
+        xlabel="Radial error beyond drift\n(outcome units)", ylabel="Predicted", ylim=trials.get_xlim()
+    )
     trials.locator_params(nbins=5)
     trials.legend(
         loc="lower left", bbox_to_anchor=(0, 1), ncols=2, handletextpad=0, borderpad=0, columnspacing=1
@@ -207,7 +210,8 @@ def _dots(axes: Axes, sessions: pd.DataFrame, summary: pd.DataFrame, column: str
     names = list(summary["method"])
     shown = sessions[sessions["method"].isin(names)]
     below = shown["method"].map(names.index) + 0.22
-    axes.plot(shown[column].clip(lower=FLOOR), below, "o", color=theme.GREY, markersize=3, alpha=0.6)
+    if len(shown) > len(names):
+        axes.plot(shown[column].clip(lower=FLOOR), below, "o", color=theme.GREY, markersize=3, alpha=0.6)
     margin = summary.get(f"{column}_margin")
     axes.errorbar(
         summary[column].clip(lower=FLOOR), range(len(names)), xerr=margin, fmt="D", color=BLUE, markersize=5

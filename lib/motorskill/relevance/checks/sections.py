@@ -1,95 +1,123 @@
-"""Put a check in the report: its figure, the sentences that read it, and its tables.
+"""Put the checks in the report: for each a question, a figure, the sentences that read it, and tables."""
 
-Each function returns the sentence that belongs among the findings, which may be empty. A slow
-check that was not run is given as None, and gets a line on how to switch it on.
-"""
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
-from collections.abc import Callable
-from typing import Any
-
+import pandas as pd
 from matplotlib.figure import Figure
 
+from motorskill.errors import listing
 from motorskill.relevance.checks import plots, text
 from motorskill.relevance.checks.across_sessions import Association
-from motorskill.relevance.checks.comparison import Comparison
+from motorskill.relevance.checks.comparison import Comparison, aimed_at
+from motorskill.relevance.checks.names import SLOW
 from motorskill.report import Report
 
-
-def show_performance(report: Report, result: Association) -> str:
-    return _association(
-        report, result, "performance", plots.weights_and_performance, text.weights_and_performance
-    )
+Results = Mapping[str, Association | Comparison]
 
 
-def show_variability(report: Report, result: Association) -> str:
-    return _association(
-        report, result, "variability", plots.variability_and_error, text.variability_and_error
-    )
+class Section(NamedTuple):
+    question: str
+    background: str
+    plot: Callable[[Any], Figure]
+    read: Callable[[Any], list[str]]
+    detail: str = ""  # The file name of a comparison's further table.
 
 
-def show_methods(report: Report, result: Comparison | None) -> str:
-    if result is None:
-        return _switch_on(
-            report, "methods", "set ridge against lasso, Gaussian process and logistic regression"
-        )
-    report.save(methods_weights=result.detail)
-    return _comparison(report, result, "methods", plots.compare_methods, text.compare_methods)
+SECTIONS = {
+    "performance": Section(
+        "What separates skilled from unskilled sessions?",
+        "Good sessions may rely on other parts of the motion than poor ones. A correlation between people "
+        "uses each one's mean, and one within people uses each session's departure from that mean.",
+        plots.weights_and_performance,
+        text.weights_and_performance,
+    ),
+    "variability": Section(
+        "Is a steadier movement predicted better?",
+        "",
+        plots.variability_and_error,
+        text.variability_and_error,
+    ),
+    "methods": Section(
+        "Would another method do better?",
+        "Lasso keeps only a few features, a Gaussian process can follow a curved link, and logistic "
+        "regression predicts only yes or no, or above or below. All are scored on ridge's held-out trials.",
+        plots.compare_methods,
+        text.compare_methods,
+        detail="methods_weights",
+    ),
+    "radial": Section(
+        "Can the distance from the target be predicted?",
+        "The distance grows with an error to either side, which a linear model cannot follow. Predicting "
+        "the signed errors first, and then taking their length, gets round that.",
+        plots.radial_error,
+        text.radial_error,
+        detail="radial_trials",
+    ),
+    "angles": Section("Joint angles or positions?", "", plots.angles_or_positions, text.angles_or_positions),
+    "learning_curve": Section("Would more trials help?", "", plots.learning_curve, text.learning_curve),
+}
 
 
-def show_radial(report: Report, result: Comparison | None) -> str:
-    if result is None:
-        return _switch_on(report, "radial", "predict the distance from the target in four ways")
-    if len(result.detail):
-        report.save(radial_trials=result.detail)
-    return _comparison(report, result, "radial", plots.radial_error, text.radial_error)
+def show(report: Report, results: Results) -> list[str]:
+    """Show and save `results`, named as in `SECTIONS`, and return the sentences for the findings.
+
+    One closing paragraph says what would switch on the checks that did not run.
+    """
+    findings, lacking = [], []
+    for name, result in results.items():
+        section = SECTIONS[name]
+        report.save(**{stem: table for stem, table in _tables(name, result).items() if len(table)})
+        answer, *reading = section.read(result)
+        if not _ran(result):
+            lacking.append(answer)
+            continue
+        report.html(f"<h3>{section.question}</h3>")
+        if section.background:
+            report.say(section.background)
+        report.figure(section.plot(result), name, " ".join([answer, *reading]))
+        if isinstance(result, Comparison) or text.significant(result):
+            findings.append(answer)
+    if off := [name for name in SLOW if name not in results]:
+        lacking.append(f"The study file can switch on more with checks: [{', '.join(off)}].")
+    if lacking:
+        report.say(" ".join(dict.fromkeys(lacking)))
+    return findings
 
 
-def show_angles(report: Report, result: Comparison | None) -> str:
-    if result is None:
-        return _switch_on(report, "angles", "set joint angles against marker positions")
-    return _comparison(report, result, "angles", plots.angles_or_positions, text.angles_or_positions)
-
-
-def show_learning_curve(report: Report, result: Comparison | None) -> str:
-    if result is None:
-        return _switch_on(report, "learning_curve", "see whether more trials would help")
-    return _comparison(report, result, "learning_curve", plots.learning_curve, text.learning_curve)
-
-
-def _association(
-    report: Report,
-    result: Association,
-    name: str,
-    plot: Callable[[Any], Figure],
-    read: Callable[[Any], list[str]],
-) -> str:
-    sentences = read(result)
-    if len(result.sessions):
-        report.save(**{f"{name}_sessions": result.sessions})
-    if result.tests.empty:
-        report.say(*sentences)
+def methods_paragraph(results: Results) -> str:
+    """How the checks that ran were made; empty if none did."""
+    ran = {name: result for name, result in results.items() if _ran(result)}
+    if not ran:
         return ""
-    report.figure(plot(result), name, " ".join(sentences))
-    report.save(**{name: result.tests})
-    return sentences[0] if text.significant(result) else ""
+    design = next(iter(ran.values())).group.design
+    across = (
+        "Correlations over sessions treat them as independent, and their permutation tests are uncorrected."
+        if design.paper
+        else "Correlations over sessions were tested by permutation, between and within people, and "
+        "corrected over measures by the maximum statistic and over levels and outcomes by Bonferroni's rule."
+    )
+    how = {
+        "performance": across,
+        "variability": across,
+        "methods": "Lasso and ridge-logistic regression were tuned on five inner folds, and a Gaussian "
+        "process with a squared-exponential kernel by marginal likelihood, all in scikit-learn.",
+        "radial": f"Radial error is the distance from the target in {listing(aimed_at(design))}; a hit has "
+        f"it under {design.settings.hit_radius or 'the median of its session'}.",
+        "angles": "Angles and positions were compared by separate ridge models of every bin.",
+        "learning_curve": "Learning curves come from random subsets of each fold's training trials.",
+    }
+    sentences = list(dict.fromkeys(how[name] for name in ran))
+    if ran.keys() & set(SLOW):
+        sentences.append("Every comparison is nested, on contiguous folds and beyond drift.")
+    return " ".join(sentences)
 
 
-def _comparison(
-    report: Report,
-    result: Comparison,
-    name: str,
-    plot: Callable[[Any], Figure],
-    read: Callable[[Any], list[str]],
-) -> str:
-    sentences = read(result)
-    if result.summary.empty:
-        report.say(*sentences)
-        return ""
-    report.figure(plot(result), name, " ".join(sentences))
-    report.save(**{name: result.summary, f"{name}_sessions": result.sessions})
-    return sentences[0]
+def _ran(result: Association | Comparison) -> bool:
+    return not (result.tests if isinstance(result, Association) else result.summary).empty
 
 
-def _switch_on(report: Report, name: str, purpose: str) -> str:
-    report.say(f"Write checks: [{name}] in the study file to {purpose}.")
-    return ""
+def _tables(name: str, result: Association | Comparison) -> dict[str, pd.DataFrame]:
+    if isinstance(result, Association):
+        return {name: result.tests, f"{name}_sessions": result.sessions}
+    return {name: result.summary, f"{name}_sessions": result.sessions, SECTIONS[name].detail: result.detail}

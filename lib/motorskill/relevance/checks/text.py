@@ -13,16 +13,16 @@ from motorskill.report.words import fixed, p_value
 
 NOTABLE = 0.02  # A smaller difference in R² would change no one's choice of method, however sure it is.
 PLATEAU = 0.05  # Where doubling the trials gained less R² than this, another doubling will gain less still.
-ENOUGH = "six people, six sessions of one person, or a mix such as four people with three sessions each"
-NO_TARGET = "Give the outcomes a target in the study file to see"
-MARKS = "Grey dots are sessions, diamonds are means over people, and bars their 95% intervals."
+UNPREDICTED = "for {}, where nothing is predicted yet, the curve cannot tell if more trials would help"
+FEWEST_SESSIONS = 6
+TOO_FEW = "Comparing sessions takes six people, six sessions of one, or a mix such as four with three each."
 
 
 def weights_and_performance(result: Association) -> list[str]:
-    if result.sessions.empty:
-        return [f"{NO_TARGET} what separates skilled from unskilled sessions."]
+    if result.sessions.empty and len(result.group.design.sessions) >= FEWEST_SESSIONS:
+        return ["A target in the study file would show what separates skilled from unskilled sessions."]
     if result.tests.empty:
-        return [f"Weights can be set against skill once there are {ENOUGH}."]
+        return [TOO_FEW]
     best = result.tests.iloc[0]
     if significant(result):
         binary = best["outcome"] in result.group.design.data.binary
@@ -39,7 +39,7 @@ def weights_and_performance(result: Association) -> list[str]:
 
 def variability_and_error(result: Association) -> list[str]:
     if result.tests.empty:
-        return [f"Variability can be set against prediction error once there are {ENOUGH}."]
+        return [TOO_FEW]
     best = result.tests.iloc[0]
     if significant(result):
         answer = (
@@ -55,10 +55,11 @@ def variability_and_error(result: Association) -> list[str]:
 
 
 def compare_methods(result: Comparison) -> list[str]:
-    better, details, anything = [], [], False
+    better, details = [], []
     for outcome, rows in _by_outcome(result, "method").items():
         ridge, lasso, process, logistic = (rows[name] for name in methods.NAMES)
-        anything |= any(map(_predicts, rows.values())) or bool(result.group.verdicts[outcome].bins)
+        if not _signal(result, outcome, *rows.values()):
+            continue
         better += [f"{row['method']} for {outcome} ({_gain(row)})" for row in (lasso, process) if _wins(row)]
         details.append(
             f"For {outcome}, {_when(result, ridge)}, R² beyond drift is {fixed(ridge['r2'])} by ridge, "
@@ -68,16 +69,16 @@ def compare_methods(result: Comparison) -> list[str]:
         )
     if better:
         answer = f"Ridge is beaten by {listing(better)}."
-    elif anything:
+    elif details:
         answer = "Neither lasso nor a Gaussian process predicts clearly better than ridge."
     else:
         answer = "Lasso, a Gaussian process and logistic regression find no more to predict than ridge does."
-    return [answer, *details, MARKS, "The dashed line is the base rate's cross-entropy."]
+    return [answer, *details, _marks(result), "The dashed line is the base rate's cross-entropy."]
 
 
 def radial_error(result: Comparison) -> list[str]:
     if result.summary.empty:
-        return [f"{NO_TARGET} radial error predicted."]
+        return ["Radial error needs a target in the study file."]
     parts, rows = listing(aimed_at(result.group.design)), _by_outcome(result, "method")[radial.RADIAL]
     direct, indirect, process = rows[radial.DIRECT], rows[radial.INDIRECT], rows[radial.PROCESS]
     if not any(map(_predicts, (direct, indirect, process))):
@@ -97,28 +98,27 @@ def radial_error(result: Comparison) -> list[str]:
             "the figure shows the share saved."
         )
     source = f"All use the motion {_when(result, direct)}."
-    return [answer, hit, source, MARKS, "On the right are the trials of a middling session."]
+    return [answer, hit, source, _marks(result), "On the right are the trials of a middling session."]
 
 
 def angles_or_positions(result: Comparison) -> list[str]:
     if result.summary.empty:
-        return ["Name both angles and markers in the study file to see which predict better."]
+        return ["Setting angles against positions needs both angles and markers in the study file."]
     by_outcome, clauses = _by_outcome(result, "bin", "method"), []
     for outcome in result.group.design.outcomes:
         bin = bin_of(result.group, outcome)
         angles, positions = by_outcome[outcome][bin, "angles"], by_outcome[outcome][bin, "positions"]
-        if not (_predicts(angles) or _predicts(positions)):
-            verdict = f"neither clearly predicts {outcome}"
-        elif abs(angles["gain"]) > max(angles["gain_margin"], NOTABLE):
+        if not _signal(result, outcome, angles, positions):
+            continue
+        verdict = f"angles and positions do not clearly differ for {outcome}"
+        if abs(angles["gain"]) > max(angles["gain_margin"], NOTABLE):
             verdict = f"{'angles' if angles['gain'] > 0 else 'positions'} predict {outcome} better"
-        else:
-            verdict = f"there is no clear difference for {outcome}"
-        clauses.append(f"{verdict} ({fixed(angles['r2'])} against {fixed(positions['r2'])})")
-    return [
-        f"Setting joint angles against marker positions by R² beyond drift, {listing(clauses)}.",
-        "Those figures are for each outcome's best bin.",
-        "Lines are means over people, and bands their 95% intervals.",
-    ]
+        scores = f"{fixed(angles['r2'])} from angles, {fixed(positions['r2'])} from positions"
+        clauses.append(f"{verdict} ({scores})")
+    marks = "Lines are means over people, and bands their 95% intervals."
+    if not clauses:
+        return ["Neither joint angles nor positions predict an outcome on their own.", marks]
+    return [f"By R² beyond drift in the best bin, {listing(clauses)}.", marks]
 
 
 def learning_curve(result: Comparison) -> list[str]:
@@ -126,9 +126,10 @@ def learning_curve(result: Comparison) -> list[str]:
     details = []
     for outcome, rows in _by_outcome(result, "share").items():
         half, whole = rows[HALF], rows[1.0]
-        if not (_predicts(whole) or result.group.verdicts[outcome].bins):
-            verdict = "no number of trials tried here predicts {}, so the curve cannot tell if more would"
-        elif whole["gain"] > max(whole["gain_margin"], PLATEAU):
+        if not _signal(result, outcome, whole):
+            verdicts.setdefault(UNPREDICTED, []).append(outcome)
+            continue
+        if whole["gain"] > max(whole["gain_margin"], PLATEAU):
             verdict = "more trials would probably help to predict {}, as R² is still rising"
         elif whole["gain"] + whole["gain_margin"] < PLATEAU:
             verdict = "more trials would add little for {}"
@@ -141,33 +142,8 @@ def learning_curve(result: Comparison) -> list[str]:
             f"({_gain(whole)})."
         )
     answer = "; ".join(verdict.format(listing(names)) for verdict, names in verdicts.items())
-    marks = "Pale lines are sessions, and the band is the 95% interval of the mean over people."
+    marks = "The band is the 95% interval of the mean, and any pale lines are sessions."
     return [f"{answer[0].upper()}{answer[1:]}.", *details, marks]
-
-
-def methods_paragraph(variability: Association) -> str:
-    """How the checks were made: those that the settings switch on and the data allow."""
-    design = variability.group.design
-    settings, quantities = design.settings, set(design.data.motion["quantity"].values)
-    across = (
-        "Correlations over sessions treat them as independent, and their permutation tests are uncorrected."
-        if design.paper
-        else "Correlations over sessions were tested by permutation, between and within people, and "
-        "corrected over measures by the maximum statistic and over levels and outcomes by Bonferroni's rule."
-    )
-    slow = {
-        "methods": "Lasso and ridge-logistic regression were tuned on five inner folds, and a Gaussian "
-        "process with a squared-exponential kernel by marginal likelihood, all in scikit-learn.",
-        "radial": f"Radial error is the distance from the target in {listing(aimed_at(design))}; a hit has "
-        f"it under {settings.hit_radius or 'the median of its session'}.",
-        "angles": "Angles and positions were compared by separate ridge models of every bin.",
-        "learning_curve": "Learning curves come from random subsets of each fold's training trials.",
-    }
-    possible = {"radial": bool(aimed_at(design)), "angles": {"position", "angle"} <= quantities}
-    made = [slow[name] for name in settings.checks if possible.get(name, True)]
-    if made:
-        made.append("Every comparison is nested, on contiguous folds and beyond drift.")
-    return " ".join(made if variability.tests.empty else [across, *made])
 
 
 def significant(result: Association) -> int:
@@ -203,6 +179,11 @@ def _predicts(row: pd.Series) -> bool:
     return bool(row["r2"] > row["r2_margin"])
 
 
+def _signal(result: Comparison, outcome: str, *rows: pd.Series) -> bool:
+    """Whether there is anything to compare: the main study or one of `rows` predicts the outcome."""
+    return bool(result.group.verdicts[outcome].bins) or any(map(_predicts, rows))
+
+
 def _wins(row: pd.Series) -> bool:
     """Whether a method predicts, and is surely and notably ahead of the one it is compared with."""
     return _predicts(row) and bool(row["gain"] > max(row["gain_margin"], NOTABLE))
@@ -211,6 +192,12 @@ def _wins(row: pd.Series) -> bool:
 def _gain(row: pd.Series) -> str:
     low, high = row["gain"] - row["gain_margin"], row["gain"] + row["gain_margin"]
     return f"a gain of {fixed(row['gain'])} in R², 95% interval {fixed(low)} to {fixed(high)}"
+
+
+def _marks(result: Comparison) -> str:
+    if len(result.group.design.sessions) == 1:
+        return "Bars are 95% intervals."
+    return "Grey dots are sessions, diamonds are means over people, and bars their 95% intervals."
 
 
 def _entropy(row: pd.Series) -> str:
