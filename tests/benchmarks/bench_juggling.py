@@ -40,7 +40,7 @@ def intervals():
         what,
         f"{clustered} (statsmodels' own: {usual})",
         "91% to 98%",
-        shares["clustered"].between(0.91, 0.98).all(),
+        all(shares["clustered"].between(0.91, 0.98)),
     )
 
 

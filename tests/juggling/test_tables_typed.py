@@ -61,6 +61,16 @@ def test_every_mistake_in_the_sessions_is_reported_at_once(tmp_path):
         assert part in str(caught.value)
 
 
+def test_without_tasks_a_video_named_like_an_xdf_file_is_not_taken_for_juggling(tmp_path):
+    touch(tmp_path, "a.xdf", "a.mp4", "b.mp4")
+    text = "participant,day,block,file\np,1,1.0,a.xdf\np,1,01,a.mp4\np,1,,b.mp4\n"
+    found = read_sessions(saved(tmp_path / "sessions.csv", text))
+    assert [(each.task, each.video) for each in found] == [
+        ("occlusion", tmp_path / "a.mp4"),
+        ("juggling", None),
+    ]
+
+
 def test_the_starter_lists_the_recordings_and_runs_as_it_is(tmp_path):
     touch(
         tmp_path,

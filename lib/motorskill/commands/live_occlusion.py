@@ -71,7 +71,6 @@ def occlusion(
     attempts: list[Trial] = []
     try:
         with occlusion.shutter(name, network=network) as outlet, ExitStack() as stack:
-            stack.callback(lambda: typer.echo(_summary(attempts)))
             _await_listener(outlet, name, wait)
             if stream is not None:
                 source = balls.from_stream(lsl.inlet(stream, wait=wait, network=network), up=up, scale=scale)
@@ -88,6 +87,7 @@ def occlusion(
                 typer.echo(_describe(attempt))
 
             typer.echo(f"Ready for {count(len(planned), 'trial')}, logging to {log}. Ctrl-C stops.")
+            stack.callback(lambda: typer.echo(_summary(attempts)))
             occlusion.run(source, outlet, planned, record, closed=closed, seed=seed)
     except KeyboardInterrupt:
         raise typer.Exit(INTERRUPTED) from None

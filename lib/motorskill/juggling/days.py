@@ -33,7 +33,7 @@ def read_days(path: str | Path) -> pd.DataFrame:
     names = keys.participants(table)
     days = pd.DataFrame({"participant": names, "group": keys.groups(table, names), "day": keys.days(table)})
     days = days.assign(**{column: _in_range(table, column) for column in RANGES})
-    for index in np.flatnonzero(days.duplicated(DAY)):
+    for index in np.flatnonzero(days.duplicated(DAY)).tolist():
         table.complain(index, f"day {days['day'][index]} of {names[index]} is given twice. Keep one row.")
     table.check()
     return days
@@ -44,7 +44,7 @@ def _in_range(table: Table, column: str) -> np.ndarray:
     if name not in table:
         return np.full(len(table), np.nan)
     values, (lowest, highest, meaning) = table.numbers(name), RANGES[column]
-    for index in np.flatnonzero((values < lowest) | (values > highest)):
+    for index in np.flatnonzero((values < lowest) | (values > highest)).tolist():
         table.complain(index, f"{name} is {values[index]:g}. It must be {meaning}.")
     return values
 

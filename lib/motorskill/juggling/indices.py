@@ -38,7 +38,7 @@ def ellipsoid_volume(points: ArrayLike) -> float:
 
 def _axes(points: ArrayLike) -> np.ndarray:
     """Standard deviations along the principal axes, shortest first."""
-    return np.sqrt(np.linalg.eigvalsh(np.cov(points, rowvar=False)).clip(min=0))
+    return np.sqrt(np.linalg.eigvalsh(np.cov(np.asarray(points), rowvar=False)).clip(min=0))
 
 
 def second_catches(trials: pd.DataFrame) -> pd.DataFrame:

@@ -2,9 +2,10 @@
 
 import re
 
+from motorskill.io.cells import fold
 from motorskill.io.table import Table
 
-_DAY = re.compile(r"(?:day|d)?[ _-]*(\d{1,5})(?:[.,]0+)?", re.IGNORECASE)
+_DAY = re.compile(r"(?:day|d)?[ _-]*(\d{1,5})(?:[.,]0+)?")
 
 
 def participants(table: Table) -> list[str]:
@@ -17,7 +18,7 @@ def participants(table: Table) -> list[str]:
 
 def days(table: Table) -> list[int]:
     """Days counted from the start of training, written as "5" or "Day 5"."""
-    found = [_DAY.fullmatch(cell) for cell in table.text("day")]
+    found = [_DAY.fullmatch(fold(cell)) for cell in table.text("day")]
     for index, (cell, match) in enumerate(zip(table.text("day"), found, strict=True)):
         if not match:
             table.complain(index, f'day is "{cell}". Write the number of the training day, such as 5.')
@@ -35,5 +36,7 @@ def groups(table: Table, names: list[str]) -> list[str]:
     return [known.get(name, "") for name in names]
 
 
-def optional_text(table: Table, column: str) -> list[str]:
-    return table.labels(column) if column in table else [""] * len(table)
+def blocks(table: Table) -> list[str]:
+    """Each row's block, or "". A spreadsheet's "1.0" and "01" are block "1"."""
+    typed = table.labels("block") if "block" in table else [""] * len(table)
+    return [re.sub(r"^0*(\d+)(?:[.,]0+)?$", r"\1", block) for block in typed]

@@ -13,7 +13,7 @@ from motorskill.progress import progress
 
 SOURCE = ["participant", "day", "block", "file"]
 # What each table is sure to have, even when no recording adds to it.
-EMPTY = {
+EMPTY: dict[str, dict[str, object]] = {
     "runs": {"run": int, "catches": float},
     "windows": {"run": int, "score": float},
     "trials": {

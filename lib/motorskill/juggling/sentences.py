@@ -41,7 +41,7 @@ def _change(row: pd.Series) -> str:
 
 def main_finding(model: Fit) -> str:
     if not model.terms:
-        return "No sub-skill could be related to performance, because none was measured on enough days, or varies."
+        return "No sub-skill could be related to performance, as none varies over enough days."
     if model.problem:
         return f"Performance could not be related to the sub-skills: {model.problem}."
     table, clear = _links(model), _clear(model)

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from motorskill.errors import did_you_mean
+from motorskill.io.cells import fold
 from motorskill.io.table import Table, read_table
 from motorskill.juggling import keys, tracking
 
 # The first that a cell matches is its task: "occlusion juggling" is the occlusion task.
 TASKS = {
-    "occlusion": r"occlu|shutter|(two|2).?ball",
+    "occlusion": r"occlu|shutter|\b(two|2).?ball",
     "juggling": r"juggl|cascade|^(pre|post)|(three|3).?ball",
 }
 
@@ -36,27 +37,34 @@ class Session:
 
 
 def is_xdf(path: Path) -> bool:
-    return path.name.casefold().endswith((".xdf", ".xdfz", ".xdf.gz"))
+    return path.suffix.casefold() == ".xdf"
 
 
-def task_named(text: str) -> str | None:
-    return next((task for task, words in TASKS.items() if re.search(words, text, re.IGNORECASE)), None)
+def likely_tasks(files: list[Path]) -> list[str]:
+    """The occlusion task for XDF files, for their namesakes and for files named after it."""
+    recorded = {file.with_suffix("") for file in files if is_xdf(file)}
+    return [
+        "occlusion"
+        if file.parent / file.stem in recorded or _task_named(file.name) == "occlusion"
+        else "juggling"
+        for file in files
+    ]
+
+
+def _task_named(text: str) -> str | None:
+    return next((task for task, words in TASKS.items() if re.search(words, fold(text))), None)
 
 
 def read_sessions(path: Path) -> list[Session]:
     """The table's recordings. The video of an occlusion block is joined to its XDF file."""
     table = read_table(path, columns=["participant", "day", "file"], optional=["group", "task", "block"])
     names, files = keys.participants(table), _files(table)
-    tasks = [
-        _task(table, *each)
-        for each in zip(range(len(table)), keys.optional_text(table, "task"), files, strict=True)
-    ]
     columns = [
         names,
         keys.groups(table, names),
         keys.days(table),
-        tasks,
-        keys.optional_text(table, "block"),
+        _tasks(table, files),
+        keys.blocks(table),
         files,
     ]
     rows = [Session(*row) for row in zip(*columns, strict=True)]
@@ -79,13 +87,19 @@ def _files(table: Table) -> list[Path]:
     return [file or Path() for file in files]
 
 
-def _task(table: Table, index: int, typed: str, file: Path) -> str:
-    task = task_named(typed) if typed else "occlusion" if is_xdf(file) else "juggling"
-    if task is None:
-        table.complain(index, f'task is "{typed}". {did_you_mean(typed, TASKS)}')
-    elif task == "juggling" and is_xdf(file):
-        table.complain(index, "three-ball juggling is read from a video, not an XDF file. Name the video.")
-    return task or ""
+def _tasks(table: Table, files: list[Path]) -> list[str]:
+    tasks = []
+    typed = table.text("task") if "task" in table else [""] * len(table)
+    for index, (word, likely, file) in enumerate(zip(typed, likely_tasks(files), files, strict=True)):
+        task = _task_named(word) if word else likely
+        if task is None:
+            table.complain(index, f'task is "{word}". {did_you_mean(word, TASKS)}')
+        elif task == "juggling" and is_xdf(file):
+            table.complain(
+                index, "three-ball juggling is read from a video, not an XDF file. Name the video."
+            )
+        tasks.append(task or "")
+    return tasks
 
 
 def _with_videos(table: Table, rows: list[Session]) -> list[Session]:

@@ -9,7 +9,7 @@ from natsort import natsorted
 from motorskill import video
 from motorskill.io.spreadsheet import csv_text
 from motorskill.juggling.occlusion import annotations
-from motorskill.juggling.sessions import is_xdf, task_named
+from motorskill.juggling.sessions import is_xdf, likely_tasks
 
 STUDY = """\
 # Which sub-skill decides how long people juggle? Run with: motorskill run study.yml
@@ -53,8 +53,10 @@ def starter(folder: Path) -> dict[str, str | bytes]:
     files = natsorted(
         (path for path in found if not any(map(_is_ours_or_hidden, path.parts))), key=Path.as_posix
     )
-    recorded = {path.with_suffix("") for path in files if is_xdf(path)}
-    rows = [_row(path, beside_xdf=path.with_suffix("") in recorded) for path in files]
+    rows = [
+        {"task": task, "file": file.as_posix()} | _guessed(file.as_posix())
+        for file, task in zip(files, likely_tasks(files), strict=True)
+    ]
     return {
         "study.yml": STUDY,
         "sessions.csv": csv_text(pd.DataFrame(rows, columns=COLUMNS)),
@@ -66,12 +68,6 @@ def _is_ours_or_hidden(name: str) -> bool:
     return name.startswith(".") or name == "reports"
 
 
-def _row(path: Path, *, beside_xdf: bool) -> dict[str, str]:
-    name = path.as_posix()
-    guessed = {
-        column: match[1]
-        for column, form in _GUESSES.items()
-        if (match := re.search(form, name, re.IGNORECASE))
-    }
-    task = "occlusion" if beside_xdf or task_named(name) == "occlusion" else "juggling"
-    return {"task": task, "file": name} | guessed
+def _guessed(name: str) -> dict[str, str]:
+    matches = {column: re.search(form, name, re.IGNORECASE) for column, form in _GUESSES.items()}
+    return {column: match[1] for column, match in matches.items() if match}

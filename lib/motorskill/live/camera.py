@@ -43,6 +43,11 @@ def _captured(capture: cv2.VideoCapture, number: int) -> Frames:
 
 def replay(path: Path) -> Frames:
     """The frames of a video, each at its due time counted from the first."""
+    video.probe(path)  # Refuses a bad file now, and not at the first frame.
+    return _paced(path)
+
+
+def _paced(path: Path) -> Frames:
     start = None
     for frame in video.read_frames(path):
         start = start or lsl.clock()

@@ -53,7 +53,7 @@ def _places(table: Table, trials: pd.DataFrame) -> list[int]:
     named = zip(
         keys.participants(table),
         keys.days(table),
-        keys.optional_text(table, "block"),
+        keys.blocks(table),
         table.numbers("trial"),
         strict=True,
     )
