@@ -86,7 +86,7 @@ def marker_map(weights: Weights) -> str:
 def body(weights: Weights) -> str:
     def reading(outcome: str) -> str:
         top = weights.at_best(outcome, markers_only=True).isel(feature=0)
-        return f"{top['marker'].item()} leads for {outcome}."
+        return f"For {outcome}, the arrow shows {phrases.label(top)}."
 
     sentences = ["One typical trial, as if lit by a strobe at each bin; only the dots were measured."]
     if any(verdict.bins for verdict in weights.group.verdicts.values()):

@@ -55,7 +55,8 @@ def _headline(weights: Weights) -> str:
         "Nothing predicts {}.": listing(named("none", "weak"), last="or"),
         "Nothing but slow drift predicts {}.": listing(named("drift"), last="or"),
     }
-    return " ".join(clause.format(names) for clause, names in clauses.items() if names)
+    sentences = [clause.format(names) for clause, names in clauses.items() if names]
+    return " ".join([*sentences, "(By the published procedure.)"] if group.design.paper else sentences)
 
 
 def _predicted(group: Group, verdict: Verdict) -> str:
@@ -132,11 +133,9 @@ def _body_part(weights: Weights, outcome: str) -> str:
     design, verdict = weights.group.design, weights.group.verdicts[outcome]
     top = weights.at_best(outcome).isel(feature=0)
     leader, *rivals = _leaders(weights, outcome)
-    sentences = [
-        f"The closest link to {outcome} is {leader}: {phrases.effect(design, outcome)} when "
-        f"{phrases.action(design, top)}."
-    ]
     n_parts = weights.by_marker().sizes["marker"]
+    lead = f"The closest link to {outcome} is {leader}:" if n_parts > 1 else "In that bin,"
+    sentences = [f"{lead} {phrases.effect(design, outcome)} when {phrases.action(design, top)}."]
     if len(rivals) > MAX_NAMED and 2 * len(rivals) >= n_parts:
         sentences.append(f"But no one part stands out: {len(rivals) + 1} of {n_parts} are about as close.")
         if top["quantity"] == "position" and not design.settings.origin:
