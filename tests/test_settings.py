@@ -40,7 +40,9 @@ def test_any_quoted_names_come_back(tmp_path_factory, names):
 
 
 def test_a_file_as_people_type_it(tmp_path):
-    settings = load(tmp_path, "\ufeffTrials: raw\\t.csv  \r\n\r\nMax gap: .1\r\nmarkers: A, B\r\nevent:\r\n")
+    settings = load(
+        tmp_path, "\ufeffTrials: raw\\t.csv  \r\n\r\nMax gap:\xa0.1\r\nmarkers: A, B\r\nevent:\r\n"
+    )
     assert (settings.trials, settings.max_gap) == (tmp_path / "raw" / "t.csv", 0.1)
     assert (settings.markers, settings.event) == (["A", "B"], None)
 

@@ -1,11 +1,13 @@
 """The `motorskill` command."""
 
+import io
+import sys
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from motorskill.commands import live_judo, live_occlusion, reports, start, track
+from motorskill.commands import inspect, live_judo, live_occlusion, reports, start, track
 from motorskill.errors import InputError
 
 
@@ -49,9 +51,19 @@ def main(
     ] = False,
 ) -> None:
     """Find which part of a movement decides its result."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console or log can hold "R²" or a Japanese name.
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
-for command in (reports.demo, start.init, reports.run, track.track, start.notebooks, reports.lessons):
+for command in (
+    reports.demo,
+    start.init,
+    inspect.inspect,
+    reports.run,
+    track.track,
+    start.notebooks,
+    reports.lessons,
+):
     app.command()(command)
 live.command()(live_occlusion.occlusion)
 live.command()(live_judo.judo)

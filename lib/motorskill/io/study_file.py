@@ -40,7 +40,8 @@ def _text(path: Path) -> str:
         raise InputError(path, f"There is no such file as {path}. Check the name and the folder.")
     if path.stat().st_size > MAX_BYTES:
         raise InputError(path, f"A study file holds at most {MAX_BYTES:,} bytes. Is this a data file?")
-    return path.read_text(encoding="utf-8-sig")
+    # Text pasted from a web page or an e-mail brings no-break spaces.
+    return path.read_text(encoding="utf-8-sig").replace("\xa0", " ")
 
 
 def _syntax_problem(error: yaml.MarkedYAMLError) -> str:
