@@ -63,6 +63,14 @@ def test_the_published_protocol_filters_and_uses_its_own_release_rule(demo):
     assert modules.tables.scores(modules.fit_models(data, settings))["r2"].min() > 0.7
 
 
+def test_the_parabola_marker_is_a_baseline_and_no_joint(demo):
+    settings = modules.Settings.load(demo[0], {"participant": "p01"})
+    models = modules.fit_models(modules.load(settings), settings)
+    assert models.series.names == list(planted.JOINTS)
+    scores = modules.tables.scores(models)
+    assert scores["r2_parabola"].between(0.2, scores["r2"]).all()
+
+
 def test_walking_needs_no_perturbation_or_condition(real_data, tmp_path):
     joints = ("AnklePlantar", "Knee", "Hip")
     channels = ", ".join(f"{side}{joint}FlexionAngle" for side in ("Left", "Right") for joint in joints)

@@ -18,8 +18,8 @@ MAX_FRAMES = 2000  # The motion-relevant temporal modules cost the cube of this.
 class Series:
     """`values` is (trial, joint, frame), with a name and a unit for each joint.
 
-    `time` is in seconds up to the event, or in percent of the window, as `time_unit` says. `heights` holds
-    (trial, frame) in metres for each outcome that has a parabola to be compared with.
+    `time` is in seconds up to the event, or in percent of the window, as `time_unit` says. `height` is
+    that of the `parabola` marker, if there is one: (trial, frame) in metres.
     """
 
     values: np.ndarray
@@ -27,7 +27,7 @@ class Series:
     units: list[str]
     time: np.ndarray
     time_unit: str
-    heights: dict[str, np.ndarray]
+    height: np.ndarray | None
 
 
 def select_series(data: Trials, settings: Settings) -> Series:
@@ -41,7 +41,7 @@ def select_series(data: Trials, settings: Settings) -> Series:
         units=motion["unit"].values.tolist(),
         time=motion["time"].values,
         time_unit=motion["time"].attrs["units"],
-        heights=_heights(data, settings),
+        height=_height(data, settings.parabola, settings) if settings.parabola else None,
     )
 
 
@@ -54,20 +54,16 @@ def _check_size(n_series: int, n_frames: int, settings: Settings) -> None:
         raise InputError(settings.source, f'{holds}; {limits}. Add "frames: 100", or name fewer series.')
 
 
-def _heights(data: Trials, settings: Settings) -> dict[str, np.ndarray]:
-    """The `parabola` marker's height for every outcome, or else that of the markers an outcome came from."""
-    if not settings.parabola:
-        from_markers = [] if settings.start else settings.heights
-        return {outcome: data.heights.sel(outcome=outcome).values for outcome in from_markers}
+def _height(data: Trials, marker: str, settings: Settings) -> np.ndarray:
     markers = data.body["marker"].values.tolist()
-    index = find(settings.parabola, markers)
+    index = find(marker, markers)
     if index is None:
-        problem = f'"{settings.parabola}" is no usable marker. {did_you_mean(settings.parabola, markers)}'
+        problem = f'"{marker}" is no usable marker. {did_you_mean(marker, markers)}'
     elif data.up is None or data.up[-1] not in data.body["axis"]:
         problem = 'it needs the vertical axis. Add "up: y" or "up: z".'
     elif data.body.attrs["units"] != "m":
         problem = 'it needs positions in metres. Add "unit" or "scale".'
     else:
         height = data.body.isel(marker=index).sel(axis=data.up[-1]).values
-        return dict.fromkeys(settings.outcomes, -height if data.up.startswith("-") else height)
+        return -height if data.up.startswith("-") else height
     raise InputError(settings.source, f"parabola: {problem}")

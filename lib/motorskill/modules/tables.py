@@ -23,7 +23,7 @@ def scores(models: Models) -> pd.DataFrame:
     """One row a model: how well it predicts held-out trials, and how well the parabola does."""
 
     def row(model: Model) -> dict[str, Any]:
-        height = models.series.heights.get(model.key.outcome)
+        height = models.series.height
         time, validation = models.series.time, model.validation
         return {
             "n_trials": len(model.trials),

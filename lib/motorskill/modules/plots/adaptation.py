@@ -60,7 +60,7 @@ def _correlations(axes: Axes, adaptation: pd.DataFrame, tests: pd.DataFrame, sha
 def comparison(compared: pd.DataFrame, tests: pd.DataFrame) -> Figure:
     """Each person's values across conditions, for the measures of each kind that differ most."""
     strongest = tests.sort_values(["kind", "p"], ascending=[False, True]).groupby("kind").head(SHOWN_MEASURES)
-    figure, stacks = marks.panels(len(strongest), rows_each=[2.7])
+    figure, stacks = marks.panels(len(strongest), rows_each=[2.5])
     for (axes,), (_, test) in zip(stacks, strongest.iterrows(), strict=True):
         rows = compared[(compared[MEASURE] == test[MEASURE]).all(axis=1)]
         groups = list(marks.conditions(rows))
@@ -70,10 +70,11 @@ def comparison(compared: pd.DataFrame, tests: pd.DataFrame) -> Figure:
             marks.dots(axes, place, values["loading"], shade, width=0, alpha=0.8)
             marks.bars(axes, place, values["loading"].mean())
         owner = test["outcome"] if test["kind"] == "task" else "Motion"
-        title = marks.wrapped(f"{owner}, module {test['module']}: {test['measure']}", 24)
+        title = marks.wrapped(f"{owner}, module {test['module']}: {test['measure']}", 22)
         axes.set_title(f"{title}\ncorrected {words.p_value(test['p_corrected'])}", size=8.5)
-        marks.name_ticks(axes, [name for name, _, _ in groups], room=80 // len(strongest))
+        axes.set(xticks=[], xlim=(-0.6, len(groups) - 0.4))
     stacks[0, 0].set_ylabel("Loading")
+    marks.legend(figure, compared)
     return figure
 
 

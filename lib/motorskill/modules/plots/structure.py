@@ -12,7 +12,7 @@ from motorskill.modules.tables import STABLE_COSINE
 from motorskill.report import theme
 
 SHOWN_MODULES = 8
-SHOWN_JOINTS = 16  # In a figure of loadings: those with the largest.
+SHOWN_JOINTS = 12  # In a figure of loadings: those with the largest.
 
 
 @theme.themed
@@ -36,8 +36,9 @@ def loadings(spatial: pd.DataFrame, temporal: pd.DataFrame, series: Series, *, n
     """A row for each module, task-relevant or motion-relevant: its spatial and its temporal part."""
     numbers = range(1, min(n_modules, spatial["module"].max()) + 1)
     n_joints, n_conditions = min(len(series.names), SHOWN_JOINTS), spatial["condition"].nunique()
-    height = max(2.0, 0.7 + n_joints * (0.12 + 0.06 * n_conditions))
+    height = float(np.clip(0.7 + n_joints * (0.12 + 0.06 * n_conditions), 2, 4))
     figure, grid = theme.subplots(len(numbers), 2, height=0.4 + height * len(numbers), squeeze=False)
+    some = f" ({n_joints} largest of {len(series.names)})" if n_joints < len(series.names) else ""
     start, span = series.time[0], series.time[-1] - series.time[0]
     for (left, right), number in zip(grid, numbers, strict=True):
         _spatial(left, spatial[spatial["module"] == number])
@@ -46,7 +47,7 @@ def loadings(spatial: pd.DataFrame, temporal: pd.DataFrame, series: Series, *, n
         for third in (1, 2):
             right.axvline(start + third * span / 3, color=theme.GREY, linestyle=":", linewidth=0.8)
         marks.zero_line(right)
-        left.set_title(f"Module {number}: spatial")
+        left.set_title(f"Module {number}: spatial{some}")
         right.set(title=f"Module {number}: temporal", ylabel="Loading")
     grid[-1, 0].set_xlabel("Loading")
     grid[-1, 1].set_xlabel(marks.time_label(series))

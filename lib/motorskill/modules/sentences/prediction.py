@@ -87,8 +87,8 @@ def cautions(models: Models, scores: pd.DataFrame) -> list[str]:
         )
     if limited := (scores["n_limited"] > 0).sum():
         said.append(
-            f"Wild values spoiled the predictions of {count(limited, 'model')}, and were limited there. "
-            "predictions.csv marks the trials."
+            f"Limiting wild values improved the predictions of {count(limited, 'model')}, so they were "
+            "limited there. predictions.csv marks those trials: check them for glitches."
         )
     return said
 

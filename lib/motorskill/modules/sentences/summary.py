@@ -6,6 +6,7 @@ from motorskill import stats
 from motorskill.errors import count
 from motorskill.modules import averages, validation
 from motorskill.modules.groups import TESTED_MODULES
+from motorskill.modules.loading import BLOCK
 from motorskill.modules.sentences.adaptation import adaptation
 from motorskill.modules.sentences.prediction import parabola, prediction
 from motorskill.modules.sentences.structure import explained, loadings, stability
@@ -14,11 +15,9 @@ from motorskill.report.words import p_value
 
 COLUMN_NAMES = {
     "n_trials": "Trials",
-    "n_limited": "Limited",
     "n_participants": "People",
-    "alpha": "Penalty",
     "r2": "R²",
-    "r2_parabola": "R² of the parabola",
+    "r2_parabola": "Parabola's R²",
     "r_beyond_drift": "r beyond drift",
     "df_condition": "df",
     "df_error": "df error",
@@ -28,17 +27,27 @@ COLUMN_NAMES = {
     "high": "to",
     **{symbol: symbol for symbol in "rdtp"},
 }
-SAVED_ONLY = ["used", "design", "part", "epsilon", "p_sphericity", "mean_first", "mean_second"]
+SAVED_ONLY = [
+    "used",
+    "alpha",
+    "n_limited",
+    "design",
+    "part",
+    "epsilon",
+    "p_sphericity",
+    "mean_first",
+    "mean_second",
+]
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
-    """A table as a report shows it: with readable column names, and without columns that hold nothing."""
-    shown = table.drop(columns=SAVED_ONLY, errors="ignore")
-    shown = shown.loc[:, (shown.notna() & shown.astype(object).ne("")).any()]
+    """A table as a report shows it: with readable column names, and without columns that tell nothing."""
+    shown = table.drop(columns=SAVED_ONLY, errors="ignore").dropna(axis=1, how="all")
+    shown = shown.drop(
+        columns=[name for name in shown.columns.intersection(BLOCK) if shown[name].nunique() == 1]
+    )
     for name in shown.columns.intersection(["p", "p_corrected"]):
-        shown[name] = shown[name].map(
-            lambda p: p_value(p).removeprefix("p ").lstrip("= "), na_action="ignore"
-        )
+        shown[name] = shown[name].map(lambda p: p_value(p).strip("p= ").replace(" ", ""), na_action="ignore")
     return shown.rename(columns=lambda name: COLUMN_NAMES.get(name, name.capitalize()))
 
 
