@@ -22,7 +22,7 @@ def run():
             f"marker in {sum(found)} of {len(found)}; first predicted "
             f"{1000 * min(lags):.0f} to {1000 * max(lags):.0f} ms after the onset"
         )
-        met = all(found) and 0 < min(lags) <= max(lags) < 0.15
+        met = all(found) and all(0 < lag < 0.15 for lag in lags)
         yield Row(
             f"Planted cause of {name}: 5 people once, {len(SEEDS)} seeds", measured, "all, within 150 ms", met
         )

@@ -54,8 +54,8 @@ TASK = throwing.Task(
     held="Dart",
     landing=_landing,
     causes=(
-        Cause("x", ("Index",), onset=0.1, angle="RHand.abduction", size=0.14),
-        Cause("y", ("Index",), onset=0.1, angle="RHand", size=0.14),
+        Cause("x", ("Index",), onset=0.1, angle="RHand.abduction", size=0.15),
+        Cause("y", ("Index",), onset=0.1, angle="RHand", size=0.24),
     ),
     other_slips=0.003,
     grip_slip=0.05,
@@ -67,7 +67,7 @@ def write(
 ) -> pd.DataFrame:
     """Write one Motive CSV a throw, trials.csv and truth.csv into `folder`, and return the truth."""
     rng = np.random.default_rng(seed)
-    tables = []
+    tables: list[pd.DataFrame] = []
     for person, session, scale in repetition.schedule(rng, participants, sessions):
         throws = throwing.throw(rng, TASK, person, n_trials=trials, scale=scale)
         seen, landing = capture(rng, throws.position), throws.landing

@@ -17,7 +17,7 @@ BEFORE, AFTER = 1.4, 1.6  # seconds recorded either side of the third beep
 PUSH = 0.22  # seconds from the bottom of the squat to take-off
 EXTENDED = 0.58  # the share of their range that the legs have covered by take-off
 LANDED = 0.62  # seconds after take-off by which the toes are down, and the knees give
-CAUSE = Cause("height", ("LWrist", "RWrist", "LElbow", "RElbow"), onset=0.2, angle="Shoulder", size=0.35)
+CAUSE = Cause("height", ("LWrist", "RWrist", "LElbow", "RElbow"), onset=0.2, angle="Shoulder", size=0.4)
 OTHER_SLIPS = 0.01  # radians, SD
 POINTING = 0.07  # radians, SD: how the feet hang in the air, which nothing before take-off foretells
 MARKERS = {

@@ -90,14 +90,17 @@ def repeat(
 
     def movement(time: np.ndarray) -> Courses:
         courses = habit(time)
-        shapes = {
-            lead: ease(time, -lead, lead) - ease(time, lead, 4 * lead) for lead, _ in set(slips.values())
-        }
         return {
-            name: courses.get(name, 0) + amounts[name] * shapes[lead] for name, (lead, _) in slips.items()
+            name: courses.get(name, 0) + amounts[name] * _slip(time, lead)
+            for name, (lead, _) in slips.items()
         }
 
     return movement
+
+
+def _slip(time: np.ndarray, onset: float) -> np.ndarray:
+    """Out to 1 and back again, starting `onset` before the release and fastest at it."""
+    return np.sin(np.pi / 4 * np.clip(1 + time / onset, 0, 4)) ** 2
 
 
 def clock(rng: np.random.Generator, n_trials: int, *, before: float, after: float) -> np.ndarray:

@@ -56,8 +56,8 @@ TASK = throwing.Task(
     held="Ring",
     landing=_landing,
     causes=(
-        Cause("x", ("Thumb",), onset=0.15, angle="RThumbBase.abduction", size=0.12),
-        Cause("y", ("Thumb",), onset=0.15, angle="RThumbBase", size=0.12),
+        Cause("x", ("Thumb",), onset=0.15, angle="RThumbBase.abduction", size=0.15),
+        Cause("y", ("Thumb",), onset=0.15, angle="RThumbBase", size=0.15),
     ),
     other_slips=0.005,
     grip_slip=0.06,
@@ -69,7 +69,7 @@ def write(
 ) -> pd.DataFrame:
     """Write one TRC file a throw, trials.csv and truth.csv into `folder`, and return the truth."""
     rng = np.random.default_rng(seed)
-    tables = []
+    tables: list[pd.DataFrame] = []
     for person, session, scale in repetition.schedule(rng, participants, sessions):
         throws = throwing.throw(rng, TASK, person, n_trials=trials, scale=scale)
         seen, landing, markers = capture(rng, throws.position), throws.landing, list(TASK.markers)

@@ -158,7 +158,7 @@ def test_angles_win_where_an_angle_decides_and_positions_where_a_place_does():
     group = analyse(motion, {"bend": bend, "shift": shift}, angles={"elbow": ["M0", "M1", "M2"]}).group
     answer = text.angles_or_positions(checks.angles_or_positions(group))[0]
     assert "angles predict bend better" in answer
-    assert "positions predict shift better" in answer
+    assert "shift worse" in answer
 
 
 @pytest.mark.parametrize(

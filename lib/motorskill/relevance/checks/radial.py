@@ -36,10 +36,11 @@ def radial_error(group: Group, *, hit_radius: float | None = None) -> Comparison
     design, parts = group.design, aimed_at(group.design)
     if not parts:
         return compare(group, [])
-    from motorskill.relevance.checks.learners import gaussian_process, logistic
+    from motorskill.relevance.checks.learners import Learner, gaussian_process, logistic
 
     bin = bin_of(group, *parts)
-    rows, tables, jobs, waiting = [], [], [], []
+    jobs: list[tuple[Learner, Problem]] = []
+    rows, tables, waiting = [], [], []
     for session in design.sessions:
         features, distance = design.features(session, bin), radial(design, session)
         problem = held_out.regression(design, session, features, distance)

@@ -110,15 +110,16 @@ def angles_or_positions(result: Comparison) -> list[str]:
         angles, positions = by_outcome[outcome][bin, "angles"], by_outcome[outcome][bin, "positions"]
         if not _signal(result, outcome, angles, positions):
             continue
-        verdict = f"angles and positions do not clearly differ for {outcome}"
+        verdict = "not clearly better or worse"
         if abs(angles["gain"]) > max(angles["gain_margin"], NOTABLE):
-            verdict = f"{'angles' if angles['gain'] > 0 else 'positions'} predict {outcome} better"
-        scores = f"{fixed(angles['r2'])} from angles, {fixed(positions['r2'])} from positions"
-        clauses.append(f"{verdict} ({scores})")
+            verdict = "better" if angles["gain"] > 0 else "worse"
+        scores = f"R² beyond drift {fixed(angles['r2'])} against {fixed(positions['r2'])}"
+        clauses.append(f"{outcome} {verdict} ({scores})")
     marks = "Lines are means over people, and bands their 95% intervals."
+    in_bin = "Those figures are for the best bin."
     if not clauses:
         return ["Neither joint angles nor positions predict an outcome on their own.", marks]
-    return [f"By R² beyond drift in the best bin, {listing(clauses)}.", marks]
+    return [f"Compared with marker positions, joint angles predict {listing(clauses)}.", in_bin, marks]
 
 
 def learning_curve(result: Comparison) -> list[str]:
