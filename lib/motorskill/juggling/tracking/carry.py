@@ -11,6 +11,7 @@ from motorskill.juggling.tracking.throws import Throw
 
 # Flight times that a hand may take to speed a ball up or slow it down. The best supported is used.
 SCOOPS = (0.2, 0.1, 0.3)
+UNSEEN_SCOOP = 1.0  # Below the picture, a ball flies on for a while before it is caught.
 GIVE = 0.4  # The share of its speed that a ball keeps when caught.
 SMOOTHING = 0.05  # Flight times.
 REACHES = (3.0, 2.0)  # Radii within which candidates pull on the path, in each round.
@@ -46,6 +47,8 @@ def _carry(ends: list[End], found: Candidates, frames: np.ndarray, aloft: np.nda
     like, time = ends[0][0], found.time[frames]
     flight_time = like.end - like.start
     since = np.abs(time[:, None] - [throw.times[end] for throw, end in ends]).min(axis=1)
+    if not like.hands_seen:
+        return _scoop(time, ends, UNSEEN_SCOOP * flight_time)
     paths = np.array([_scoop(time, ends, scoop * flight_time) for scoop in SCOOPS])
     near = since < LONGEST * flight_time
     frames, time, places = frames[near], time[near], found.place[frames[near]]
@@ -77,7 +80,9 @@ def _scoop(time: np.ndarray, ends: list[End], stroke: float) -> np.ndarray:
     path = np.column_stack([np.interp(time, moments, axis) for axis in places.T])
     for throw, end in ends:
         elapsed = time - throw.times[end]
-        velocity = np.gradient(throw.places, throw.times, axis=0)[end] * (GIVE if end else 1)
+        velocity = np.gradient(throw.places, throw.times, axis=0)[end] * (
+            GIVE if end and throw.hands_seen else 1
+        )
         fade = 1 - (elapsed / np.ptp(moments)) ** 2 if len(ends) == 2 else 1
         path += np.outer(elapsed * np.exp(-np.abs(elapsed) / stroke) * fade, velocity)
     return path

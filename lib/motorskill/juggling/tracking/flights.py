@@ -41,11 +41,12 @@ class Flight:
     def arrival(self) -> float:
         """When the falling ball is first slowed. A catching hand may carry it on in much the same way."""
         for arc, later in itertools.pairwise(self.arcs):
-            fall, remaining = (_speed_as_height(part, later.start) for part in (arc, later))
+            before, after = (part.velocity(arc.end)[1] for part in (arc, later))
+            first, top, here = self.at(np.array([self.start, self.apex_time, arc.end]))[:, 1]
             if (
-                arc.end > self.apex_time
-                and fall > 0.4 * self.arcs[0].sides[0] * arc.radius > 0
-                and remaining < 0.7 * fall
+                self.start < self.apex_time < arc.end
+                and here - top > (first - top) / 2
+                and after < 0.85 * before
             ):
                 return arc.end
         return self.end
@@ -118,22 +119,18 @@ def slowness(arc: Arc) -> float:
     return max(1.0, float(np.sqrt(REAL_GRAVITY * arc.radius / arc.gravity)))
 
 
-def _speed_as_height(arc: Arc, time: float) -> float:
-    """The height that the vertical speed is worth. Unlike the speed, slow motion leaves it alone."""
-    return float(arc.velocity(time)[1] ** 2 / (2 * arc.gravity))
-
-
 def _join_cost(arc: Arc, later: Arc) -> float:
     """How near two arcs come, in radii, if one ball could have made both without being thrown again."""
     if later.start <= arc.start or later.end <= arc.end:
         return np.inf
     moments = np.linspace(arc.end, later.start, 9)
     distances = np.linalg.norm(arc.at(moments) - later.at(moments), axis=1)
-    moment = moments[distances.argmin()]
-    before, after = arc.velocity(moment), later.velocity(moment)
-    fall, rebound = (_speed_as_height(part, moment) / arc.radius for part in (arc, later))
-    if before[1] > 0 > after[1] and fall > 0.6 * arc.sides[0] and rebound > 0.3 * fall:
-        return np.inf
-    if np.linalg.norm(after) > 1.5 * np.linalg.norm(before) and later.sides[0] > arc.sides.max():
+    meeting = moments[distances.argmin()]
+    rise, fall = arc.sides + np.array([0, max(0, arc.at(meeting)[1] - arc.places[-1, 1]) / arc.radius])
+    rebound = later.sides[0] + max(0, later.at(meeting)[1] - later.places[0, 1]) / arc.radius
+    if fall > 0.6 * rise and rebound > max(2, 0.3 * fall):
+        return np.inf  # A throw, or a bounce on the floor.
+    before, after = (np.linalg.norm(part.velocity(meeting)) for part in (arc, later))
+    if after > 1.5 * before and rebound > max(rise, fall):
         return np.inf  # Only a hand adds so much height.
     return float(distances.min() / arc.radius + 2 * np.linalg.norm(arc.colour - later.colour))

@@ -19,6 +19,10 @@ from motorskill.juggling.tracking.settings import corrections_path
 from motorskill.juggling.tracking.throws import Throw, find_throws
 
 MARGIN = 0.3  # Seconds of ball track kept before and after a run.
+HANDS_UNSEEN = (
+    "The hands are below the picture, so throws, catches and heights are taken at its edge, "
+    "and Sequencing rests on a guess at the hidden part of each path."
+)
 TRACK_COLUMNS = {"time": float, "run": int, "ball": object, "x": float, "y": float}
 
 
@@ -68,11 +72,11 @@ def link(seen: Observations, *, balls: int | None = None, corrections: Sequence[
     windows, table = window_table(scored), throw_table(runs, in_metres=seen.unit == "m")
     names = dict(enumerate(seen.names, 1))
     tracks = _track_table(paths)
-    notes = (
-        [f"{count(len(corrections), 'correction')} from {corrections[0].file} applied."]
-        if corrections
-        else []
-    )
+    notes = list(seen.notes)
+    if not all(throw.hands_seen for throw in throws):
+        notes.append(HANDS_UNSEEN)
+    if corrections:
+        notes.append(f"Applied {count(len(corrections), 'correction')} from {corrections[0].file}.")
     return Tracking(
         throws=table.assign(ball=table["ball"].map(lambda ball: names.get(ball, ball))),
         runs=run_table(runs, table, windows, duration),
@@ -83,7 +87,7 @@ def link(seen: Observations, *, balls: int | None = None, corrections: Sequence[
         phases={number: phases for number, phases in scored.items() if phases},
         unit=seen.unit,
         duration=duration,
-        notes=(*seen.notes, *notes),
+        notes=tuple(notes),
     )
 
 

@@ -9,8 +9,7 @@ from motorskill.juggling.tracking.throws import Throw
 
 PAUSE = 1.5  # Flight times with nothing in the air, after which a new run begins.
 SHORTEST_DWELL = 0.15  # Flight times for which a hand must hold a ball.
-LEAN = 0.15  # A throw from near the midline belongs to the side that it flies away from.
-CENTRAL = 0.08  # Of the pattern's width.
+CENTRAL = 0.12  # Of the pattern's width.
 WIND_UP = 0.45  # Of the height of the throws that follow.
 GOES_ON = 3  # Further throws. Two balls can make two more after the third is lost.
 IN_HAND = 1.2  # Balls, on average: two hands that are each full 60% of the time.
@@ -55,18 +54,23 @@ def _without_false_drops(run: list[Throw]) -> list[Throw]:
 def with_hands(run: list[Throw], body: pd.DataFrame) -> list[Throw]:
     """Name the throwing and catching hands. Without shoulders, the juggler is taken to face the camera."""
     ends = np.array([throw.places[[0, -1], 0] for throw in run])
-    leaning = ends + LEAN * np.diff(ends) * (-1, 1)
-    named: list[Throw] = []
+    named = []
     for place, throw in enumerate(run):
         near = ends[max(0, place - 4) : place + 5]
         midline, left_way = _midline(near, body, throw)
-        leftness = (leaning[place] - midline) * left_way
-        hand, catcher = ("left" if x > 0 else "right" for x in leftness)
-        # Close to the midline, it is safer to trust that the hands take turns and the ball crosses.
-        central = np.abs(leftness) < CENTRAL * np.ptp(near)
-        hand = throw.hand or (OTHER[named[-1].hand] if named and central[0] else hand)
-        named.append(replace(throw, hand=hand, catcher=OTHER[hand] if central[1] else catcher))
+        release, catch = (ends[place] - midline) * left_way
+        central = CENTRAL * np.ptp(near)
+        # Many jugglers release at the midline. There, a throw's neighbours show which side it is on.
+        neighbours = [ends[other, 0] for other in (place - 1, place + 1) if 0 <= other < len(run)]
+        if abs(release) < central and neighbours:
+            release = (ends[place, 0] - np.mean(neighbours)) * left_way
+        hand = throw.hand or _side(release)
+        named.append(replace(throw, hand=hand, catcher=OTHER[hand] if abs(catch) < central else _side(catch)))
     return named
+
+
+def _side(leftness: float) -> str:
+    return "left" if leftness > 0 else "right"
 
 
 def _midline(ends: np.ndarray, body: pd.DataFrame, throw: Throw) -> tuple[float, float]:

@@ -14,6 +14,7 @@ from motorskill.juggling.tracking.impostors import are_waved, is_jumping, withou
 
 MODEL_LOW_SIDE = 3.5  # Radii, 12 cm: the least rise, and the least fall.
 MODEL_HIGH_SIDE = 5.0
+LONE_HIGH_SIDE = 7.0  # Where there are only one or two.
 # One model must be as isolated as the first of these, or two as the second, and so on.
 MODEL_ISOLATION = (0.55, 0.48, 0.42, 0.38, 0.34, 0.3)
 ISOLATED = 0.45  # Enough in any clip.
@@ -39,6 +40,8 @@ def ball_arcs(arcs: list[Arc]) -> list[Arc]:
         return []
     starts = [model.start for model in models]
     balls = [arc for arc in arcs if _matches(arc, models, int(np.searchsorted(starts, arc.start)))]
+    if are_waved([arc for arc in balls if arc.sides.min() >= MODEL_LOW_SIDE]):
+        return []
     return [
         arc
         for place, arc in enumerate(balls)
@@ -48,12 +51,13 @@ def ball_arcs(arcs: list[Arc]) -> list[Arc]:
 
 def _models(exact: list[Arc]) -> list[Arc]:
     """Those of the tall, exact arcs that are most isolated, if together they are evidence of juggling."""
-    whole = sorted((arc.isolation for arc in exact if arc.sides.min() >= MODEL_LOW_SIDE), reverse=True)
-    if not any(found >= needed for found, needed in zip(whole, MODEL_ISOLATION, strict=False)):
+    whole = [arc.sides.max() for arc in exact if arc.sides.min() >= MODEL_LOW_SIDE]
+    isolations = sorted((arc.isolation for arc in exact), reverse=True)
+    isolated = any(found >= needed for found, needed in zip(isolations, MODEL_ISOLATION, strict=False))
+    if not isolated or (len(whole) < 3 and max(whole, default=0) < LONE_HIGH_SIDE):
         return []
-    least = min(ISOLATED, 0.75 * np.quantile(whole, 0.75))
-    models = _in_agreement([arc for arc in exact if arc.isolation >= max(least, MODEL_ISOLATION[-1])])
-    return [] if are_waved(models) else models
+    least = np.clip(0.75 * np.quantile(isolations, 0.75), MODEL_ISOLATION[-1], ISOLATED)
+    return _in_agreement([arc for arc in exact if arc.isolation >= least])
 
 
 def _is_tall_and_exact(arc: Arc) -> bool:
@@ -103,7 +107,8 @@ def _overlap(arc: Arc, other: Arc) -> float:
 def _matches(arc: Arc, models: list[Arc], place: int) -> bool:
     near = _around(models, place, NEIGHBOURS)
     colour = min(np.linalg.norm(arc.colour - model.colour) for model in near)
-    if colour > COLOUR_DISTANCE or arc.coverage < LEAST_COVERAGE:
+    blurred = arc.sides[0] < 1 and arc.sides[1] >= STRAY_HEIGHT  # A fast fall mixes with what lies behind.
+    if colour > COLOUR_DISTANCE * (1.5 if blurred else 1) or arc.coverage < LEAST_COVERAGE:
         return False
     size = abs(np.log(arc.radius / np.median([model.radius for model in near]))) / np.log(SIZE_RATIO)
     gravities = [model.gravity for model in _around(models, place, 2)]

@@ -7,6 +7,7 @@ from motorskill.errors import count, listing
 from motorskill.juggling.tracking.corrections import ACTIONS
 from motorskill.juggling.tracking.phase import CHANCE
 from motorskill.juggling.tracking.result import Tracking
+from motorskill.juggling.tracking.runs import PAUSE
 from motorskill.report.words import fixed, number, percent
 
 NOTHING = (
@@ -75,23 +76,21 @@ def height(result: Tracking) -> str:
 
 
 def cautions(result: Tracking) -> list[str]:
-    slow = int(result.throws["slow_motion"].sum())
-    slowed = f"Slow motion holds {count(slow, 'throw')}. Times are the video's; tempo and dwell leave those throws out."
-    return [*result.notes, slowed if slow else ""]
+    slow = count(int(result.throws["slow_motion"].sum()), "throw")
+    slowed = f"Slow motion covers {slow}. Times are the video's own; tempo and dwell leave those throws out."
+    return [*result.notes, slowed if result.throws["slow_motion"].any() else ""]
 
 
 def shown(result: Tracking, runs: pd.DataFrame) -> str:
     """What the figure of heights draws."""
-    which = (
-        ""
-        if len(runs) == len(result.runs)
-        else f" These are {len(runs)} of the {len(result.runs):,} runs: the doubtful, then the longest."
-    )
-    return f"Each ball has its own colour. Every arch should be a throw, and a cross marks one that was dropped.{which}"
+    text = "Each ball has its own colour. Every arch should be a throw, and a cross marks a dropped one."
+    if len(runs) < len(result.runs):
+        text += f" These are {len(runs)} of the {len(result.runs):,} runs: the doubtful, then the longest."
+    return text
 
 
 def run_summary(result: Tracking) -> pd.DataFrame:
-    return result.runs[list(RUN_HEADINGS)].round(2).rename(columns=RUN_HEADINGS)
+    return result.runs[list(RUN_HEADINGS)].rename(columns=RUN_HEADINGS)
 
 
 def doubt_summary(result: Tracking) -> pd.DataFrame:
@@ -100,34 +99,27 @@ def doubt_summary(result: Tracking) -> pd.DataFrame:
 
 def how_to_correct(file_name: str) -> str:
     return (
-        f"To correct a throw, save a table named {file_name} beside the clip and run this again. Its columns are "
-        f"time (of the apex, in seconds) and action: {listing(ACTIONS, last='or')}. To ignore a stretch, give its end under until."
+        f"To correct a throw, save a table named {file_name} beside the clip and run this again. Give it "
+        f"the columns time (of the apex, in seconds) and action ({listing(ACTIONS, last='or')}). "
+        "To ignore a stretch, give its end in a column named until."
     )
 
 
 def methods(result: Tracking, *, from_video: bool, balls: int | None) -> str:
-    source = (
-        "Ball candidates were compact differences from a running median background, in up to 30 frames a second."
+    parts = [
+        "Ball candidates were compact differences from a running median background, about 30 times a second."
         if from_video
-        else "Ball positions were read from the file."
-    )
-    pose = (
-        " Wrists, shoulders and knees came from MediaPipe Pose, three times a second."
-        if len(result.body)
-        else ""
-    )
-    known = (
-        f"The number of balls was set to {balls}."
-        if balls
-        else "The number of balls was inferred for each run."
-    )
-    return (
-        f"{source}{pose} Flights were parabolas whose gravity was estimated from the clip, which also gave the "
-        "scale in metres. A throw was a flight that rose from the level of the hands, and a drop one that fell past "
-        f"it. A run ended when nothing was in the air for one and a half flight times. {known} Sequencing followed Cho "
-        "et al. (2026, Sensors 26:294), with unsigned phase differences, and with each run's first and last cycles "
-        "repeated outwards before the Hilbert transform."
-    )
+        else "Ball positions were read from the file.",
+        "Wrists, shoulders and knees came from MediaPipe Pose." if len(result.body) else "",
+        "Flights were parabolas whose gravity was estimated from the clip.",
+        "" if result.unit == "m" else "That gravity also gave the scale in metres.",
+        "A throw was a flight that rose from the level of the hands, and a drop one that fell past it.",
+        f"A run ended when nothing was in the air for {PAUSE:g} flight times.",
+        f"The number of balls was set to {balls}." if balls else "",
+        "Sequencing followed Cho et al. (2026, Sensors 26:294), with unsigned phase differences, and with",
+        "each run's first and last cycles repeated outwards before the Hilbert transform.",
+    ]
+    return " ".join(filter(None, parts))
 
 
 def _over_runs(runs: pd.DataFrame, column: str) -> float:

@@ -35,6 +35,8 @@ class Throw:
     outcome_seen: bool = True
     """False where `caught` is only the likelier guess."""
     release_seen: bool = True
+    hands_seen: bool = True
+    """False where balls both enter and leave by the picture's lower edge."""
     corrected: bool = False
     opens_run: bool = False
     hand: str = ""  # "left" or "right": the juggler's own.
@@ -89,7 +91,8 @@ def find_throws(balls: dict[Flight, int]) -> list[Throw]:
     ends = np.array([flight.end for flight in thrown])
     for fall in (flight for flight in flights if flight not in throws):
         recent = np.flatnonzero(
-            (ends < fall.start + 0.1) & (ends > fall.start - FALL_WAIT * slowness(fall.main))
+            (ends < min(fall.start + FALL_WAIT / 2, fall.end))
+            & (ends > fall.start - FALL_WAIT * slowness(fall.main))
         )
         owners = {
             thrown[k]: _gap(thrown[k], fall, hands[thrown[k]]) for k in recent if throws[thrown[k]].caught
@@ -104,7 +107,8 @@ def _shape(flight: Flight) -> tuple[float, ...]:
     # Blur and glow make a ball look large. Gravity is the better ruler, short of slow motion.
     radius = flight.main.radius * max(0.6, slowness(flight.main) ** -2)
     ends = flight.arcs[0].places[0, 0], flight.arcs[-1].places[-1, 0]
-    return (*flight.levels, *flight.below_picture, flight.cut[0], radius, *ends)
+    enters, leaves = flight.below_picture
+    return (*flight.levels, enters, leaves and flight.arrival == flight.end, flight.cut[0], radius, *ends)
 
 
 def _hands(shapes: np.ndarray) -> _Hands:
@@ -133,13 +137,15 @@ def _hands(shapes: np.ndarray) -> _Hands:
 
 def _is_throw(flight: Flight, hands: _Hands) -> bool:
     (first, top, _, last), radius = flight.levels, flight.main.radius
-    rise_hidden = flight.cut[0] or (
-        first < hands.catch_level - hands.range / 2 and flight.main.isolation >= ISOLATED
+    if not hands.catch_in_view and all(flight.below_picture):
+        return bool(min(first, last) - top > radius)
+    appears_aloft = first < hands.catch_level - hands.range / 2 and flight.main.isolation >= ISOLATED
+    rises = first - top > radius or flight.cut[0] or appears_aloft
+    high = top < hands.lowest_apex and max(first, last) - top > LOWEST_APEX * radius
+    from_floor = first > hands.level + hands.range * (
+        1 if flight.below_picture[0] and hands.throw_in_view else 2
     )
-    rises = (first - top > radius or rise_hidden) and max(first, last) - top > LOWEST_APEX * radius
-    entered = flight.below_picture[0] and hands.throw_in_view
-    from_floor = first > hands.level + hands.range * (1 if entered else 2)
-    return bool(rises and not from_floor and top < hands.lowest_apex)
+    return bool(rises and high and not from_floor)
 
 
 def _depth(flight: Flight, hands: _Hands) -> float:
@@ -158,17 +164,17 @@ def _fell(flight: Flight, hands: _Hands) -> bool:
 
 def _throw(flight: Flight, hands: _Hands, struck: bool) -> Throw:
     edge = flight.arcs[-1].edge(-1)
-    deflected = flight.arrival < flight.end and flight.levels[2] < hands.catch_level - hands.range / 2
-    aloft = flight.levels[-1] < hands.catch_level - hands.range * (0.5 if edge == "side" else 1)
+    mid_air = hands.catch_level - hands.range / 2
+    knocked = struck or any(arc.places[0, 1] < mid_air for arc in flight.arcs[1:])
+    aloft = flight.levels[-1] < (mid_air if edge == "side" else hands.catch_level - hands.range)
     lost = aloft and not flight.cut[1]
-    start, end = flight.start, flight.end if deflected else flight.arrival
+    start, end = flight.start, flight.end if flight.levels[2] < mid_air else flight.arrival
     if lost:
         end = _passing(flight, hands.catch_level, 1)
     if flight.levels[0] < hands.catch_level - hands.range / 2 and not flight.cut[0]:
         start = _passing(flight, hands.level, -1)
     x = flight.at(np.array([end]))[0, 0]
     astray = (lost or edge == "side") and not hands.span[0] < x < hands.span[1]
-    knocked = struck or deflected or (lost and len(flight.arcs) > 1)
     fell = astray or (knocked and (lost or edge == "side")) or _fell(flight, hands)
     if fell:
         end = _passing(flight, hands.level + hands.range, 1)
@@ -177,6 +183,7 @@ def _throw(flight: Flight, hands: _Hands, struck: bool) -> Throw:
         *(times, flight.at(times), flight.apex_time, arc.gravity, arc.radius, arc.colour),
         caught=False if fell else None if flight.cut[1] else True,
         outcome_seen=_depth(flight, hands) > 1 or not (lost or edge),
+        hands_seen=hands.catch_in_view,
         release_seen=not flight.cut[0],
     )
 

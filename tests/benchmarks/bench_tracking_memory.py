@@ -1,0 +1,50 @@
+"""Peak memory while tracking a 15-minute video."""
+
+import math
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import av
+
+from motorskill.simulate.cascade import simulate_session
+from motorskill.simulate.cascade_video import Scene, render
+from tests.benchmarks.bench_tracking import fresh_cache
+from tests.benchmarks.measure import Row
+
+LENGTH = 15 * 60
+CHILD = """
+import resource, sys
+from motorskill.juggling import tracking
+catches = tracking.track(sys.argv[1]).runs["catches"].sum()
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024), catches)
+"""
+
+
+def repeat(source, target, times):
+    """Copy a video's packets several times over, which is far quicker than rendering so much."""
+    with av.open(str(target), "w") as output:
+        for turn in range(times):
+            with av.open(str(source)) as clip:
+                original = clip.streams.video[0]
+                stream = output.streams.video[0] if turn else output.add_stream_from_template(original)
+                shift = turn * round(original.frames / original.base_rate / original.time_base)
+                for packet in clip.demux(original):
+                    if packet.dts is not None:
+                        packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, stream
+                        output.mux(packet)
+
+
+def run():
+    session = simulate_session(skill=0.5, runs=3, seed=2001)
+    times = math.ceil(LENGTH / session.time[-1])
+    with tempfile.TemporaryDirectory() as name, fresh_cache(folder := Path(name)):
+        render(folder / "one.mp4", session.time, session.balls, session.body, scene=Scene(busy=True), rate=60)
+        repeat(folder / "one.mp4", folder / "long.mp4", times)
+        printed = subprocess.check_output([sys.executable, "-c", CHILD, folder / "long.mp4"], text=True)
+    peak, catches = map(int, printed.split())
+    measured = (
+        f"{peak / 1e6:,.0f} MB; {catches:,} catches counted of {times * session.runs['catches'].sum():,}"
+    )
+    yield Row("Peak memory, tracking 15 minutes of 848×480 video at 60 fps", measured, "< 1 GB", peak < 1e9)
