@@ -33,7 +33,7 @@ class Survey:
 
 def survey(folder: Path) -> Survey:
     """Find the recordings in a folder and below it. Videos and arrays count only where nothing else does."""
-    found = _files(folder)
+    found = files_under(folder)
     exports = SUFFIXES - from_video.SUFFIXES - arrays.SUFFIXES
     tracked = [path for path in found if path.suffix.lower() in exports]
     rejected = _not_recordings(folder, tracked)
@@ -53,7 +53,8 @@ def is_calibration(path: Path) -> bool:
     return any(word in path.stem.casefold() for word in ("static", "calib"))
 
 
-def _files(folder: Path) -> list[Path]:
+def files_under(folder: Path) -> list[Path]:
+    """The files in a folder and below it, relative and in natural order, less hidden ones and reports."""
     found: list[Path] = []
     waiting = [folder]
     while waiting:
