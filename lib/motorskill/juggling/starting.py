@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 import pandas as pd
-from natsort import natsorted
 
 from motorskill import video
 from motorskill.io.spreadsheet import csv_text
 from motorskill.juggling.occlusion import annotations
 from motorskill.juggling.sessions import is_xdf, likely_tasks
+from motorskill.recordings.survey import files_under
 
 STUDY = """\
 # Which sub-skill decides how long people juggle? Run with: motorskill run study.yml
@@ -45,14 +45,7 @@ _GUESSES = {
 
 def starter(folder: Path) -> dict[str, str | bytes]:
     """A study file, a sessions table of the videos and XDF files under `folder`, and empty annotations."""
-    found = (
-        path.relative_to(folder)
-        for path in folder.rglob("*")
-        if is_xdf(path) or path.suffix.lower() in video.SUFFIXES
-    )
-    files = natsorted(
-        (path for path in found if not any(map(_is_ours_or_hidden, path.parts))), key=Path.as_posix
-    )
+    files = [path for path in files_under(folder) if is_xdf(path) or path.suffix.lower() in video.SUFFIXES]
     rows = [
         {"task": task, "file": file.as_posix()} | _guessed(file.as_posix())
         for file, task in zip(files, likely_tasks(files), strict=True)
@@ -62,10 +55,6 @@ def starter(folder: Path) -> dict[str, str | bytes]:
         "sessions.csv": csv_text(pd.DataFrame(rows, columns=COLUMNS)),
         "annotations.csv": csv_text(pd.DataFrame(columns=annotations.COLUMNS)),
     }
-
-
-def _is_ours_or_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "reports"
 
 
 def _guessed(name: str) -> dict[str, str]:

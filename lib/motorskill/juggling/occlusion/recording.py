@@ -22,7 +22,7 @@ MIN_RATE = 50.0  # Hz. Slower markers cannot show a throw's braking.
 NOTABLE_DELAY = 0.005  # Seconds.
 BALL_RADIUS = 0.033
 BALL_RATE = 30.0  # Hz, which is enough to fit a parabola.
-SPARE_FRAMES = 0.02  # The share of a video's frames by which a stream's numbers may run past its end.
+SPARE_FRAMES = 3  # By which a stream and its video may differ, as they start and stop apart.
 
 
 @dataclass(frozen=True)
@@ -112,18 +112,15 @@ def _frame_numbers(frames: Stream, n_frames: int, path: Path, video: Path) -> np
     if len(frames.time) == n_frames:
         return np.arange(n_frames)
     numbers = np.empty(0) if frames.is_text else frames.values[:, 0]
-    if len(numbers) and numbers[-1] - numbers[0] + 1 == n_frames:  # A camera's counter may start anywhere.
-        numbers = numbers - numbers[0]
-    if (
-        not len(numbers)
-        or not (np.diff(numbers) > 0).all()
-        or not 0 <= numbers[-1] <= n_frames * (1 + SPARE_FRAMES)
-    ):
-        problem = f"The stream {frames} does not number the {count(n_frames, 'frame')} of {video.name}."
-        raise InputError(
-            path, f"{problem} It needs a sample for each frame, or rising frame numbers as its values."
-        )
-    return numbers
+    if len(numbers) and (np.diff(numbers) > 0).all():
+        if 0 <= numbers[-1] < n_frames + SPARE_FRAMES:
+            return numbers
+        if abs(np.ptp(numbers) + 1 - n_frames) <= SPARE_FRAMES:  # A camera's counter may start anywhere.
+            return numbers - numbers[0]
+    problem = f"The stream {frames} does not number the {count(n_frames, 'frame')} of {video.name}."
+    raise InputError(
+        path, f"{problem} It needs a sample for each frame, or rising frame numbers as its values."
+    )
 
 
 def _streamed(balls: Recording, start: float, position: np.ndarray, up: np.ndarray) -> Candidates:
