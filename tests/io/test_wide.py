@@ -133,6 +133,7 @@ def test_zeros_are_a_gap_only_where_a_marker_leaps_to_them(round_trip):
 
 def test_blocks_join_up_and_lines_keep_their_numbers(read, monkeypatch):
     monkeypatch.setattr(text, "BLOCK_BYTES", 64)
+    monkeypatch.setattr(text, "THREAD_BYTES", 512)
     rows = "".join(f"{n / 100},{n if n > 90 else f'{n:.30f}'}\n" for n in range(200))
     assert read("time,n\n" + rows).signal[:, 0].tolist() == list(range(200))
     with pytest.raises(InputError, match="Line 202"):

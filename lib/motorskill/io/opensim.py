@@ -7,7 +7,8 @@ import numpy as np
 from motorskill.errors import InputError
 from motorskill.io import clock
 from motorskill.io.recording import Recording
-from motorskill.io.text import WHITESPACE, TextFile, header_number
+from motorskill.io.text import TextFile, header_number
+from motorskill.io.text_block import WHITESPACE
 
 HEADER_LINES = 200
 MAX_RADIANS = 20  # Three full turns.

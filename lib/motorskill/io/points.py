@@ -56,7 +56,9 @@ def to_metres(path: Path, position: np.ndarray, unit: str | None, notes: list[st
             path, f'Its unit of length is "{unit}". It must be one of {", ".join(METRES)} or px.'
         )
     if unit != "m":
-        position *= METRES[unit]
+        # In pieces, since NumPy first copies the whole of a large array that is a view of a table.
+        for start in range(0, len(position), 500):
+            position[start : start + 500] *= METRES[unit]
     return "m"
 
 

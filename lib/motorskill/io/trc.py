@@ -9,7 +9,8 @@ from motorskill.errors import InputError
 from motorskill.io import atomic, clock
 from motorskill.io.points import METRES, axis_columns, blank_false_zeros, kind_of, to_metres
 from motorskill.io.recording import Recording
-from motorskill.io.text import WHITESPACE, TextFile, cell, header_number, write_rows
+from motorskill.io.text import TextFile, cell, header_number, write_rows
+from motorskill.io.text_block import WHITESPACE
 
 HEADER_LINES = 7  # Five, and room for blank ones.
 _KEYS = "DataRate CameraRate NumFrames NumMarkers Units OrigDataRate OrigDataStartFrame OrigNumFrames"
