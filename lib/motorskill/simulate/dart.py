@@ -20,7 +20,7 @@ def _swing(time: np.ndarray) -> Courses:
     return {
         "trunk": 0.05 + 0.03 * through,
         "Spine.twist": 0.1 * through,
-        "RShoulder": 1.65 + 0.3 * through,
+        "RShoulder": 1.55 + 0.3 * through,
         "RShoulder.abduction": 0.1 - 0.1 * through,
         "RShoulder.twist": 0.1 - 0.1 * through,
         "RElbow": 1.7 + 0.8 * back - 2.1 * through,
@@ -55,7 +55,7 @@ TASK = throwing.Task(
     landing=_landing,
     causes=(
         Cause("x", ("Index",), onset=0.1, angle="RHand.abduction", size=0.15),
-        Cause("y", ("Index",), onset=0.1, angle="RHand", size=0.24),
+        Cause("y", ("Index",), onset=0.1, angle="RHand", size=0.15),
     ),
     other_slips=0.003,
     grip_slip=0.05,

@@ -60,7 +60,7 @@ def compare_methods(result: Comparison) -> Figure:
         entropy.locator_params(nbins=5)
 
         weighted = summary[summary["method"].isin([methods.LASSO, methods.LOGISTIC])]
-        _dots(agreement, sessions, weighted, "agreement", "Correlation with ridge's weights")
+        _dots(agreement, sessions, weighted, "agreement", "Correlation with\nridge's weights")
     return figure
 
 
