@@ -22,7 +22,7 @@ def findings(kind):
 
 def run():
     for kind in NULLS:
-        share = findings(kind).any(axis=1).mean()
+        share = float(findings(kind).any(axis=1).mean())
         yield Row(f"Relevance, any false finding under {kind}: {SIZE}", f"{share:.1%}", "≤ 8%", share <= 0.08)
-    power = findings("linked")[:, -1].mean()
+    power = float(findings("linked")[:, -1].mean())
     yield Row(f"Relevance, power for a bin that explains 30%: {SIZE}", f"{power:.1%}", "≥ 90%", power >= 0.9)

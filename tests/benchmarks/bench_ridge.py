@@ -28,7 +28,7 @@ def nested(trials, features, *, at_least, repeats):
     )
     what = f"nested_ridge, {trials:,} trials × {features:,} features × 2 outcomes × 30 penalties × 10 folds"
     yield speedup(what, *seconds(*calls, repeats=repeats), peer_name="scikit-learn", at_least=at_least)
-    gap = np.abs(calls[0]() - calls[1]()).max()
+    gap = float(np.abs(calls[0]() - calls[1]()).max())
     yield Row("The same: largest difference from scikit-learn", f"{gap:.0e}", "≤ 1e-06", gap <= 1e-6)
 
 

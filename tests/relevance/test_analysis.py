@@ -180,6 +180,22 @@ def test_bins_are_whole_frames_and_cover_the_window():
     assert len(design_of(frames=5, bins=None).bins) == 5
 
 
+def test_a_window_between_two_events_is_told_in_percent():
+    motion, table = planted(frames=12)
+    table = {"linked": table["linked"], "start": np.full(60, 0.02)}
+    weights = analyse(
+        design_from(motion, table, outcomes="linked", window=["start", "event"], frames=10, bins=5)
+    )
+    assert tables.tidy(weights)["scores"]["bin_end"].tolist() == [20, 40, 60, 80, 100]
+    assert "best from 80% to 100% of the movement" in findings(weights)
+
+
+def test_a_shift_of_the_whole_body_is_not_put_down_to_one_marker():
+    motion, table = planted(markers=8)
+    motion[..., 0] += 0.05 * table["noise"][:, None, None]
+    assert "no one part stands out: 8 of 8" in findings(analyse(design_from(motion, {"y": table["noise"]})))
+
+
 def test_trials_from_arrays_need_no_settings():
     motion, table = planted()
     keys = {"axes": ["trial", "time", "marker", "axis"], "rate": 100, "unit": "m", "window": 0.06}

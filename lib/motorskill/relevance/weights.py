@@ -93,8 +93,8 @@ def _fit(scores: Scores, session: Session, bin: int) -> dict[str, np.ndarray]:
 
     rng = np.random.default_rng(session.seed)
     halves = [np.array_split(rng.permutation(len(outcomes)), 2) for _ in range(SPLITS)]
-    first, second = np.array([[by_frame(rows).mean(axis=1) for rows in pair] for pair in halves]).swapaxes(
-        0, 1
+    first, second = (
+        np.array([by_frame(rows).mean(axis=1) for rows in side]) for side in zip(*halves, strict=True)
     )
     weight, pattern, link = by_frame(np.arange(len(outcomes)))
     # Two halves differ by twice the standard error of the whole.

@@ -12,8 +12,8 @@ class Spectrum:
     """Ridge regression with a free intercept for each condition, in the eigenbasis of the features.
 
     For centred outcomes y and a penalty a, the coefficients are c = basisᵀ y / (values + a).
-    Of XXᵀ and XᵀX the smaller is decomposed: `basis` (trials, components)
-    holds the eigenvectors of the first, or X times the eigenvectors `axes` of the second.
+    Of XXᵀ and XᵀX the smaller is decomposed: `basis` (trials, components) holds the eigenvectors of
+    the first, or X times the eigenvectors `axes` of the second.
     """
 
     basis: np.ndarray
@@ -50,10 +50,8 @@ class Spectrum:
             residual /= slack
             errors = np.einsum("cat,cat->ac", residual, residual)
         else:
-            errors, residual = (
-                np.empty((len(alphas), outcomes.shape[1])),
-                np.empty(outcomes.shape, outcomes.dtype),
-            )
+            errors = np.empty((len(alphas), outcomes.shape[1]))
+            residual = np.empty(outcomes.shape, outcomes.dtype)
             for error, gains, slacks in zip(errors, gain, slack[..., None], strict=True):
                 np.matmul(basis * gains / slacks, rotated, out=residual)
                 if self.axes is not None:
