@@ -72,7 +72,7 @@ def test_names_are_found_as_people_type_them():
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("tak.c3d", {}, 'no such file. Did you mean "take.c3d"'),
+        ("tak.c3d", {}, 'no such file. Did you mean "take"'),
         (".", {}, "It is a folder"),
         ("take.c3d", {"rate": 0}, "must be above 0"),
         ("take.c3d", {"unit": "yards"}, 'unit is "yards"'),

@@ -1,7 +1,6 @@
 """Arrays of numbers in MATLAB's .mat (v5 and v7.3) and NumPy's .npz and .npy. Nothing is unpickled."""
 
 import atexit
-import faulthandler
 import functools
 import warnings
 from collections.abc import Callable, Iterator
@@ -87,7 +86,7 @@ def _worker() -> Any:
     from joblib.externals.loky import ProcessPoolExecutor
 
     atexit.register(_worker.cache_clear)  # It cannot be released once Python has begun to shut down.
-    return ProcessPoolExecutor(1, timeout=10, initializer=faulthandler.disable)
+    return ProcessPoolExecutor(1, timeout=10, env={"PYTHONFAULTHANDLER": ""})  # No dump of a crash.
 
 
 def _numbers(value: np.ndarray) -> np.ndarray | str:

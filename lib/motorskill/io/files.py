@@ -17,8 +17,8 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        near = [other.name for other in _entries(path.parent) if other.suffix == path.suffix]
-        remedy = did_you_mean(path.name, near) if near else "Check its name and folder."
+        near = [other.stem for other in _entries(path.parent) if other.suffix == path.suffix]
+        remedy = did_you_mean(path.stem, near) if near else "Check its name and folder."
         raise InputError(path, f"There is no such file. {remedy}") from None
     except OSError as error:
         reason = "It is a folder" if _entries(path) else error.strerror or error
