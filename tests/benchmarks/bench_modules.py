@@ -1,8 +1,10 @@
 """Modules: recovery of what was planted, the comparison of conditions, and the bootstrap's speed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from motorskill import modules
 from motorskill.modules.validation import validate
@@ -12,8 +14,9 @@ from tests.benchmarks.measure import Row, seconds, speedup
 from tests.modules import planted
 
 POPULATION = 195  # Simulating people is the slow part, so each study draws its 13 from these.
-N_STUDIES = 200
+N_STUDIES = 400
 N_RESAMPLES = 200
+DRAWN = f"{N_STUDIES} studies of 13 out of {POPULATION} jumpers"
 STIFF = "stiff knee"
 
 
@@ -22,9 +25,11 @@ def run() -> Iterator[Row]:
     experiments = {name: (name, 0.0) for name in EXPERIMENTS} | {STIFF: (CHANGED_EXPERIMENT, KNEE_CHANGE)}
     people = [planted.jumper_models(number, experiments) for number in range(POPULATION)]
     yield from _contributions(people)
-    yield from _comparisons([models for models, _ in people])
+    fitted = [models for models, _ in people]
+    yield _power(fitted)
+    yield from _false_findings(fitted)
     yield from _shared_drift()
-    yield from _bootstrap()
+    yield from map(_bootstrap_speed, (96, 300, 1000))
 
 
 def _smooth_modules():
@@ -53,30 +58,39 @@ def _contributions(people):
         yield Row(what, measured, "median ≥ .9", np.median(r) >= 0.9)
 
 
-def _comparisons(people):
+def _studies(people, conditions, *, relabel=False):
+    """Comparisons of 13 people at a time. With `relabel`, each person's conditions are named at random."""
     rng = np.random.default_rng(0)
 
-    def studies(conditions):
-        for _ in range(N_STUDIES):
-            chosen = [people[index] for index in rng.choice(len(people), 13, replace=False)]
-            yield modules.compare_conditions(planted.compared(planted.joined(chosen, conditions)))
+    def relabelled(models):
+        labels = zip(models, rng.permutation(models.conditions), strict=True)
+        return replace(
+            models, models=[replace(one, key=one.key._replace(condition=new)) for one, new in labels]
+        )
 
+    for _ in range(N_STUDIES):
+        chosen = [planted.joined([people[index]], conditions) for index in rng.permutation(POPULATION)[:13]]
+        models = planted.joined(list(map(relabelled, chosen)) if relabel else chosen)
+        yield modules.compare_conditions(planted.compared(models))
+
+
+def _power(people):
     everyone = planted.knee_of_first_module(planted.compared(planted.joined(people)))
     loading = everyone.groupby("condition")["loading"].mean()
-    changed = {*EXPERIMENTS, STIFF} - {CHANGED_EXPERIMENT}
-    power = np.mean(
-        [planted.knee_of_first_module(one)["p_corrected"].item() <= 0.05 for one in studies(changed)]
-    )
+    studies = _studies(people, {*EXPERIMENTS, STIFF} - {CHANGED_EXPERIMENT})
+    power = np.mean([planted.knee_of_first_module(one)["p_corrected"].item() <= 0.05 for one in studies])
     size = f"bent {-KNEE_CHANGE:.0%} less (loading {loading[CHANGED_EXPERIMENT]:.2f} to {loading[STIFF]:.2f})"
-    drawn = f"{N_STUDIES} studies of 13 out of {POPULATION} jumpers"
-    yield Row(f"Modules: a knee {size} is found, {drawn}", f"{power:.1%}", "≥ 80%", power >= 0.8)
-    corrected, plain = np.mean(
-        [one[["p_corrected", "p"]].min() <= 0.05 for one in studies(EXPERIMENTS)], axis=0
-    )
-    measured = f"{corrected:.1%} ({plain:.0%} without correction)"
-    yield Row(
-        f"Modules: any change is reported with none planted, {drawn}", measured, "≤ 8%", corrected <= 0.08
-    )
+    return Row(f"Modules: a knee {size} is found, {DRAWN}", f"{power:.1%}", "≥ 80%", power >= 0.8)
+
+
+def _false_findings(people):
+    """False feedback makes people jump higher or lower, so only relabelled conditions are truly alike."""
+    for relabel, null in [(True, "conditions are alike"), (False, "only feedback and targets differ")]:
+        studies = _studies(people, EXPERIMENTS, relabel=relabel)
+        found = pd.DataFrame([one.groupby("kind")["p_corrected"].min() <= 0.05 for one in studies])
+        rate, task, motion = found.any(axis=1).mean(), found["task"].mean(), found["motion"].mean()
+        measured = f"{rate:.1%}: {task:.1%} in task-relevant and {motion:.1%} in motion-relevant modules"
+        yield Row(f"Modules: any change is reported when {null}, {DRAWN}", measured, "≤ 8%", rate <= 0.08)
 
 
 def _shared_drift():
@@ -84,11 +98,6 @@ def _shared_drift():
     rate = np.mean([validate(*planted.drifting(rng, linked=False)).predicts for _ in range(300)])
     what = "Modules: called interpretable when motion and outcome only drift together, 300 sessions"
     yield Row(what, f"{rate:.1%}", "≤ 5%", rate <= 0.05)
-
-
-def _bootstrap():
-    for n_trials in (96, 300, 1000):
-        yield _bootstrap_speed(n_trials)
 
 
 def _bootstrap_speed(n_trials):

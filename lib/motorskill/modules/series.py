@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from motorskill.errors import InputError, count, did_you_mean
-from motorskill.io.names import find
+from motorskill.io.names import distinct, find
 from motorskill.modules.settings import Settings
 from motorskill.recordings.trials import Trials
 
@@ -37,7 +37,7 @@ def select_series(data: Trials, settings: Settings) -> Series:
     names = zip(motion["marker"].values, motion["axis"].values, strict=True)
     return Series(
         values=np.ascontiguousarray(motion.values.swapaxes(1, 2)),
-        names=[f"{marker} {axis}".strip() for marker, axis in names],
+        names=list(distinct([f"{marker} {axis}".strip() for marker, axis in names])),
         units=motion["unit"].values.tolist(),
         time=motion["time"].values,
         time_unit=motion["time"].attrs["units"],
