@@ -36,4 +36,10 @@ def track(
     options = {"balls": balls, "annotate": annotate or None, "rate": rate, "markers": markers}
     given = {key: value for key, value in options.items() if value is not None}
     work = [Job(path, "track", {"video": path.name, **given}) for path in dict.fromkeys(videos)]
-    build_reports(work, out, jobs=jobs, dask=dask)
+    if dask:
+        from motorskill.juggling.tracking import detect
+        from motorskill.juggling.tracking.settings import is_video
+        from motorskill.runner import cluster
+
+        cluster.fill_cache(detect, [job.source for job in work if is_video(job.source)], dask)
+    build_reports(work, out, jobs=jobs)

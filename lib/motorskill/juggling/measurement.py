@@ -53,7 +53,9 @@ def measure(settings: Settings) -> Measurements:
     What is found in each video is cached by the video's content, so no setting reads one again.
     """
     sessions = read_sessions(settings.sessions) if settings.sessions else []
-    parallel = joblib.Parallel(n_jobs=-1 if len(sessions) > 1 else 1, return_as="generator")
+    parallel = joblib.Parallel(
+        n_jobs=-1 if len(sessions) > 1 else 1, batch_size=1, pre_dispatch="all", return_as="generator"
+    )
     tasks = parallel(joblib.delayed(_measure_one)(session, settings) for session in sessions)
     results = list(progress(tasks, "Measuring recordings", total=len(sessions)))
     if problems := [

@@ -42,6 +42,7 @@ def open_study(
     if study is None and not overrides.keys() & model.path_keys():
         study = examples.for_exploring(STUDIES[notebook][1])
     if address := os.environ.get(cluster.VARIABLE):
-        cluster.connect(address)
+        cluster.connect(address)  # For as long as the kernel lives.
+        study = study and Path(study).absolute()  # The workers start in other folders.
     # A copy of a notebook may have parameters of its own, which the study file then holds too.
     return model.load(study, overrides, ignore=parameters.keys() - model.model_fields.keys())
