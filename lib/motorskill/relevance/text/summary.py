@@ -134,7 +134,7 @@ def _body_part(weights: Weights, outcome: str) -> str:
     top = weights.at_best(outcome).isel(feature=0)
     leader, *rivals = _leaders(weights, outcome)
     n_parts = weights.by_marker().sizes["marker"]
-    lead = f"The closest link to {outcome} is {leader}:" if n_parts > 1 else "In that bin,"
+    lead = f"The closest link to {outcome} is {leader}:" if n_parts > 1 else "In its best bin,"
     sentences = [f"{lead} {phrases.effect(design, outcome)} when {phrases.action(design, top)}."]
     if len(rivals) > MAX_NAMED and 2 * len(rivals) >= n_parts:
         sentences.append(f"But no one part stands out: {len(rivals) + 1} of {n_parts} are about as close.")
