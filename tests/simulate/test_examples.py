@@ -40,7 +40,9 @@ def test_five_people_are_enough_to_recover_the_planted_marker_and_moment(example
 )
 def test_each_rule_fires_just_after_the_true_event(example, name, column):
     *_, table = example(name)
-    assert (table["event_time"] - table[column]).between(0.01, 0.06).all()
+    delay = table["event_time"] - table[column]
+    assert delay.median() == pytest.approx(recovery.EVENT_DELAY, abs=0.01)
+    assert delay.between(0, 0.06).all()  # A gap across the event can move it by a few frames.
 
 
 def test_jump_height_from_the_markers_is_the_true_height(example):
