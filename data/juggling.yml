@@ -6,4 +6,5 @@ simulated: true
 
 days: juggling/days.csv           # ready-made indices, for all days but one
 sessions: juggling/sessions.csv   # that day's videos and XDF file
+pose: no                          # the drawn figure needs none, so nothing is downloaded
 test_days: [1, 5, 10]

@@ -16,16 +16,12 @@ from motorskill.juggling.tracking.observations import from_recording
 from motorskill.simulate.cascade import simulate_session
 from motorskill.simulate.cascade_video import Scene, render
 from tests.benchmarks.measure import Row, seconds, speedup
-from tests.conftest import SHARED_DATA
+from tests.conftest import POSE_MODEL, SHARED_DATA
 from tests.juggling.tracking.clips import ALTERATIONS, altered, labelled_clips, mark_apexes
-
-POSE_MODEL = SHARED_DATA / "pose" / "pose_landmarker_full.task"
 
 
 def fresh_cache(folder):
-    """An empty cache, and a pose model that needs no download."""
-    names = {"MOTORSKILL_CACHE": str(folder / uuid.uuid4().hex), "MOTORSKILL_POSE_MODEL": str(POSE_MODEL)}
-    return mock.patch.dict(os.environ, names)
+    return mock.patch.dict(os.environ, MOTORSKILL_CACHE=str(folder / uuid.uuid4().hex))
 
 
 def every_frame(path):
@@ -74,7 +70,7 @@ def real_clips(folder):
                 for path, label in labelled_clips(SHARED_DATA).items()
             )
         yield Row(
-            f"{labelled} model-labelled apexes in four real clips (used in development), {name or 'as filmed'}",
+            f"{labelled} model-labelled apexes in the four real development clips, {name or 'as filmed'}",
             f"precision {matched / found:.3f}, recall {matched / labelled:.3f}",
             "each ≥ .95",
             matched / max(found, labelled) >= 0.95,

@@ -8,7 +8,6 @@ import pandas as pd
 from motorskill.juggling import tracking
 from motorskill.simulate.cascade import simulate_session
 from motorskill.simulate.cascade_video import Scene, render
-from tests.benchmarks.bench_tracking import fresh_cache
 from tests.benchmarks.measure import Row
 from tests.juggling.tracking.clips import mark_runs
 
@@ -18,8 +17,7 @@ HELD_OUT = range(1000, 1030)  # The tracker was developed on seeds below 100.
 def marks(seed, folder):
     session, path = simulate_session(runs=5, seed=seed), folder / "session.mp4"
     render(path, session.time, session.balls, session.body, scene=Scene.random(seed), rate=30, seed=seed)
-    with fresh_cache(folder):
-        return mark_runs(tracking.track(path), session)
+    return mark_runs(tracking.track(path), session)
 
 
 def run():

@@ -10,7 +10,6 @@ import av
 
 from motorskill.simulate.cascade import simulate_session
 from motorskill.simulate.cascade_video import Scene, render
-from tests.benchmarks.bench_tracking import fresh_cache
 from tests.benchmarks.measure import Row
 
 LENGTH = 15 * 60
@@ -39,7 +38,8 @@ def repeat(source, target, times):
 def run():
     session = simulate_session(skill=0.5, runs=3, seed=2001)
     times = math.ceil(LENGTH / session.time[-1])
-    with tempfile.TemporaryDirectory() as name, fresh_cache(folder := Path(name)):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
         render(folder / "one.mp4", session.time, session.balls, session.body, scene=Scene(busy=True), rate=60)
         repeat(folder / "one.mp4", folder / "long.mp4", times)
         printed = subprocess.check_output([sys.executable, "-c", CHILD, folder / "long.mp4"], text=True)

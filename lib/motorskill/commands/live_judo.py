@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from motorskill.commands.live_occlusion import INTERRUPTED, Axis
+from motorskill.commands.options import INTERRUPTED, Axis
 
 if TYPE_CHECKING:
     from motorskill.live.judo import Ranking

@@ -7,17 +7,15 @@ import secrets
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from motorskill.commands.options import INTERRUPTED, Axis
 from motorskill.errors import InputError, count
 
 if TYPE_CHECKING:
     from motorskill.live.shutter import Trial
-
-Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
-INTERRUPTED = 130  # The exit status that shells expect after Ctrl-C.
 
 
 def occlusion(

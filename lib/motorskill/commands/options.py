@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 if TYPE_CHECKING:
     from motorskill.runner import Job
 
+INTERRUPTED = 130  # The exit status that shells expect after Ctrl-C.
 REPORTS = Path("reports")
+
+Axis = Literal["x", "y", "z", "-x", "-y", "-z"]
 Out = Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where the reports go.")]
 Jobs = Annotated[
     int | None,

@@ -1,5 +1,6 @@
 """`motorskill track`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,7 @@ def track(
     annotate: Annotated[
         bool, typer.Option("--annotate", help="Also write annotated.mp4, which shows the person.")
     ] = False,
+    pose: Annotated[bool, typer.Option(help="Use body pose, whose model is downloaded once.")] = True,
     rate: Annotated[
         float | None,
         typer.Option(metavar="HZ", help="For tracks that only number their frames.", show_default="30"),
@@ -33,7 +35,7 @@ def track(
     """Find the runs, throws, catches and Sequencing in videos of juggling."""
     from motorskill.runner import Job
 
-    options = {"balls": balls, "annotate": annotate or None, "rate": rate, "markers": markers}
+    options = {"balls": balls, "annotate": annotate, "pose": pose, "rate": rate, "markers": markers}
     given = {key: value for key, value in options.items() if value is not None}
     work = [Job(path, "track", {"video": path.name, **given}) for path in dict.fromkeys(videos)]
     if dask:
@@ -41,5 +43,7 @@ def track(
         from motorskill.juggling.tracking.settings import is_video
         from motorskill.runner import cluster
 
-        cluster.fill_cache(detect, [job.source for job in work if is_video(job.source)], dask)
+        cluster.fill_cache(
+            partial(detect, pose=pose), [job.source for job in work if is_video(job.source)], dask
+        )
     build_reports(work, out, jobs=jobs)

@@ -79,13 +79,13 @@ def measure(settings: Settings) -> Measurements:
 def _measure_one(session: Session, settings: Settings) -> dict[str, pd.DataFrame] | InputError:
     """A recording's tables. Its error is returned, so that all are reported together."""
     try:
-        return _juggling(session) if session.task == "juggling" else _occlusion(session, settings)
+        return _juggling(session, settings) if session.task == "juggling" else _occlusion(session, settings)
     except InputError as error:
         return InputError(f"{session.participant}, day {session.day}, {error.source}", error.problems)
 
 
-def _juggling(session: Session) -> dict[str, pd.DataFrame]:
-    found = tracking.track(session.file, balls=3)
+def _juggling(session: Session, settings: Settings) -> dict[str, pd.DataFrame]:
+    found = tracking.track(session.file, balls=3, pose=settings.pose)
     return {"runs": found.runs, "windows": found.windows, "notes": pd.DataFrame({"note": list(found.notes)})}
 
 

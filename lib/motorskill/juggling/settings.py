@@ -55,6 +55,7 @@ class Settings(StudySettings):
     best_trials: int = Field(default=10, ge=1)
     min_windows: int | None = Field(default=None, ge=1)
     min_catches: int = Field(default=8, ge=4)  # Three points always lie in a plane.
+    pose: bool = True
     annotations: StudyPath | None = None
     streams: Streams = Streams()
     markers: Markers = Markers()

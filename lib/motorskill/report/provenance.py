@@ -18,7 +18,8 @@ def versions() -> dict[str, str]:
     """The versions of Python and of the installed libraries that results depend on."""
     found = {"Python": platform.python_version()}
     for name in LIBRARIES:
-        found |= {name: package.version for package in importlib.metadata.distributions(name=name)}
+        for package in importlib.metadata.distributions(name=name):
+            found[name] = package.version
     return found
 
 

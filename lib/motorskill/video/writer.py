@@ -23,12 +23,13 @@ def write_video(
     options = {"crf": str(quality), "preset": "veryfast"}
     with replacing(Path(path)) as scratch, av.open(str(scratch), "w") as container:
         stream = container.add_stream("h264", Fraction(rate).limit_denominator(1001), options)
-        stream.pix_fmt = "yuv420p"
-        stream.time_base = stream.codec_context.time_base = TICK
+        codec = stream.codec_context
+        codec.pix_fmt = "yuv420p"
+        stream.time_base = codec.time_base = TICK
         for index, (time, image) in enumerate(frames):
             if index == 0:
-                stream.height, stream.width = (side - side % 2 for side in image.shape[:2])
-            even = np.ascontiguousarray(image[: stream.height, : stream.width])
+                codec.height, codec.width = (side - side % 2 for side in image.shape[:2])
+            even = np.ascontiguousarray(image[: codec.height, : codec.width])
             frame = av.VideoFrame.from_ndarray(even, format="bgr24")
             frame.pts, frame.time_base = round(time / TICK), TICK
             container.mux(stream.encode(frame))

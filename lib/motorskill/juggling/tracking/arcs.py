@@ -112,6 +112,17 @@ class Arc:
     def at(self, time: float | np.ndarray) -> np.ndarray:
         return _powers(np.asarray(time) - self.start) @ self._terms
 
+    def trimmed(self) -> "Arc":
+        """Without the ends that stray from its middle, which precise tracks show to be in the hand."""
+        margin = len(self.frames) // 6
+        if margin < 2:
+            return self
+        middle = Arc(self.source, self.frames[margin:-margin], self.slots[margin:-margin])
+        errors = np.linalg.norm(middle.at(self.times) - self.places, axis=1)
+        (close,) = np.nonzero(errors <= 5 * errors[margin:-margin].max() + 0.02 * self.radius)
+        kept = slice(close[0], close[-1] + 1)
+        return Arc(self.source, self.frames[kept], self.slots[kept])
+
     def edge(self, end: int) -> str:
         """The picture's edge that the parabola is at, one frame beyond its first (0) or last (-1), or ""."""
         frame = np.clip(self.frames[end] + (1 if end else -1), 0, len(self.source.time) - 1)

@@ -35,8 +35,7 @@ def detect(path: Path | str, *, pose: bool = True) -> pd.DataFrame:
     """
     path = Path(path)
     info = video.probe(path)
-    model, no_pose = _pose_model() if pose else (None, "Pose was not asked for.")
-    folder = cache.entry("detections", [path, model] if model else [path], {})
+    folder, model, no_pose = _prepare(path, pose)
     with FileLock(folder / "lock"):
         if not (folder / "finished").exists():
             _detect_pieces(path, info, model, folder)
@@ -60,11 +59,20 @@ def read_detections(path: Path) -> pd.DataFrame:
     return table
 
 
-def _pose_model() -> tuple[Path | None, str]:
-    try:
-        return video.find_pose_model(), ""
-    except video.PoseUnavailable as error:
-        return None, error.problems[0]
+def _prepare(path: Path, pose: bool) -> tuple[Path, Path | None, str]:
+    """The cache folder, and a pose model that works or else the reason why there is none."""
+    reason = "Pose is switched off."
+    if pose:
+        try:
+            model = video.find_pose_model()
+            folder = cache.entry("detections", [path, model], {})
+            if not (folder / "finished").exists():
+                with video.pose_finder(model=model):  # Fail now, rather than part of the way through.
+                    pass
+            return folder, model, ""
+        except video.PoseUnavailable as error:
+            reason = error.problems[0]
+    return cache.entry("detections", [path], {}), None, reason
 
 
 def _detect_pieces(path: Path, info: video.VideoInfo, model: Path | None, folder: Path) -> None:
@@ -80,7 +88,8 @@ def _detect_pieces(path: Path, info: video.VideoInfo, model: Path | None, folder
 
 
 def _detect_piece(piece: Iterable[View], full_size: int, model: Path | None) -> pd.DataFrame:
-    rows, stills = [], {}
+    rows = []
+    stills: dict[float, video.Frame] = {}
     for view in piece:
         rows += [
             _rows(view.frame, 0, view.step[None]),

@@ -85,7 +85,21 @@ def find_flights(found: Candidates | pd.DataFrame) -> list[Flight]:
     """Every free flight of a ball in the result of `detect`: throws, but also falls and bounces."""
     if isinstance(found, pd.DataFrame):
         found = Candidates.from_detections(found)
-    arcs = ball_arcs(find_arcs(found))
+    return _joined(ball_arcs(find_arcs(found)))
+
+
+def flights_by_ball(found: Candidates) -> dict[Flight, int]:
+    """The flights where each slot is one known ball, with that ball's number from 1."""
+    balls = [found.slot(slot) for slot in range(found.place.shape[1])]
+    arcs = ball_arcs(sorted((arc for ball in balls for arc in find_arcs(ball)), key=lambda arc: arc.start))
+    return {
+        flight: number
+        for number, ball in enumerate(balls, 1)
+        for flight in _joined([arc.trimmed() for arc in arcs if arc.source is ball])
+    }
+
+
+def _joined(arcs: list[Arc]) -> list[Flight]:
     starts = np.array([arc.start for arc in arcs])
     joins = []
     for arc in arcs:

@@ -43,7 +43,7 @@ def throw_table(runs: list[list[Throw]], *, in_metres: bool) -> pd.DataFrame:
     gravity = full_gravity([throw for run in runs for throw in run]) if runs else np.nan
     scale = 1.0 if in_metres else GRAVITY / gravity
     for number, run in enumerate(runs, 1):
-        following = {}
+        following: dict[int, Throw] = {}
         for throw in reversed(run):
             again, following[throw.ball] = following.get(throw.ball), throw
             held = again is not None and throw.caught and throw.outcome_seen and again.hand == throw.catcher

@@ -13,7 +13,7 @@ from motorskill.io.recording import AXES, Recording
 from motorskill.juggling.tracking.apexes import find_apexes
 from motorskill.juggling.tracking.arcs import REAL_GRAVITY
 from motorskill.juggling.tracking.candidates import Candidates
-from motorskill.juggling.tracking.flights import Flight, find_flights, without_hands
+from motorskill.juggling.tracking.flights import Flight, find_flights, flights_by_ball, without_hands
 from motorskill.juggling.tracking.settings import MAX_BALLS, is_video
 
 ASSUMED_RATE = 30.0
@@ -41,20 +41,18 @@ class Observations:
     @cached_property
     def flights(self) -> dict[Flight, int]:
         """Each free flight, with its ball's number from 1, or 0 where that is not yet known."""
-        if not self.names:
-            return dict.fromkeys(without_hands(find_flights(self.found), self.body), 0)
-        return {
-            flight: ball + 1
-            for ball in range(len(self.names))
-            for flight in find_flights(self.found.slot(ball))
-        }
+        if self.names:
+            return flights_by_ball(self.found)
+        return dict.fromkeys(without_hands(find_flights(self.found), self.body), 0)
 
 
-def observe(path: Path | str, *, rate: float | None = None, markers: Sequence[str] = ()) -> Observations:
+def observe(
+    path: Path | str, *, pose: bool = True, rate: float | None = None, markers: Sequence[str] = ()
+) -> Observations:
     """Read a video (through `detect`), a `detections.parquet`, or a file of ball tracks.
 
-    `rate` (Hz) is for tracks that only number their frames, and `markers` names the balls in a
-    motion-capture file.
+    Without `pose`, a video is tracked from the balls alone and no model is fetched. `rate` (Hz) is for
+    tracks that only number their frames, and `markers` names the balls in a motion-capture file.
     """
     path = Path(path)
     if not is_video(path) and path.suffix.lower() != ".parquet":
@@ -66,7 +64,7 @@ def observe(path: Path | str, *, rate: float | None = None, markers: Sequence[st
     if not is_video(path):
         return from_detections(read_detections(path))
     # This runs here, unless joblib has been pointed at a cluster.
-    (detections,) = joblib.Parallel()([joblib.delayed(detect)(path.absolute())])
+    (detections,) = joblib.Parallel()([joblib.delayed(detect)(path.absolute(), pose=pose)])
     return from_detections(detections)
 
 
@@ -115,7 +113,13 @@ def from_recording(
         Observations(_upright(time, position, up), recording.unit, names=names, notes=tuple(notes))
         for up in ([recording.up] if recording.up else _possible_ups(position))
     ]
-    return max(views, key=lambda view: sum(flight.end - flight.start for flight in view.flights))
+    return max(views, key=_energy)
+
+
+def _energy(view: Observations) -> float:
+    """Upside down, scoops and stoops look like flights too, but slower ones."""
+    arcs = (flight.main for flight in view.flights)
+    return sum((arc.gravity * (arc.end - arc.start)) ** 2 for arc in arcs)
 
 
 def _read_tracks(path: Path) -> Recording:

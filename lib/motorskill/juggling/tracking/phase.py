@@ -14,7 +14,7 @@ BALLS = 3
 CHANCE = 13 / 18  # Random phases are on average 50° from the ideal spacing.
 PER_BEAT = 48  # Samples from one apex to the next, whatever the frame rate.
 SMOOTHING = 4  # Of those samples: the SD of a Gaussian.
-PAUSE = 3.0  # Beats with no apex that end a run.
+PAUSE = 2.0  # Times the duration of one arch, from scoop to scoop, with no apex: the end of a run.
 WINDOW_COLUMNS = {"start": float, "end": float, "score": float}
 
 
@@ -49,7 +49,8 @@ def sequencing(heights: ArrayLike, rate: float) -> pd.DataFrame:
         raise InputError("rate", f"It is {rate}. Give the frames per second, above zero.")
     time = np.arange(len(heights)) / rate
     apexes = find_apexes(time, heights)
-    runs = np.split(np.arange(len(apexes.times)), _run_starts(apexes.times))
+    arch = np.sqrt(8 * apexes.span / apexes.gravity)
+    runs = np.split(np.arange(len(apexes.times)), np.flatnonzero(np.diff(apexes.times) > PAUSE * arch) + 1)
     scored = [run_phases(time, heights, apexes.times[run], apexes.balls[run]) for run in runs]
     return window_table(dict(enumerate(scored, 1)))
 
@@ -96,15 +97,6 @@ def run_phases(time: np.ndarray, heights: np.ndarray, apexes: np.ndarray, balls:
     edges = np.searchsorted(clock[inside], apexes).clip(max=len(evenness) - 1)
     rows = [(apexes[k], apexes[k + 2], evenness[edges[k] : edges[k + 2] + 1].mean()) for k in firsts]
     return Phases(clock[inside], degrees, pd.DataFrame(rows, columns=list(WINDOW_COLUMNS)))
-
-
-def _run_starts(apexes: np.ndarray) -> np.ndarray:
-    if len(apexes) <= BALLS:
-        return np.empty(0, int)
-    # Two balls may peak together, so take the longer of each two gaps in a row. The low ones are no pauses.
-    gaps = np.diff(apexes)
-    beat = np.quantile(np.maximum(gaps[1:], gaps[:-1]), 0.25)
-    return np.flatnonzero(gaps > PAUSE * beat) + 1
 
 
 def _spacing(degrees: np.ndarray) -> np.ndarray:

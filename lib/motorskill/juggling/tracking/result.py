@@ -51,11 +51,16 @@ class Tracking:
 
 
 def track(
-    path: Path | str, *, balls: int | None = None, rate: float | None = None, markers: Sequence[str] = ()
+    path: Path | str,
+    *,
+    balls: int | None = None,
+    pose: bool = True,
+    rate: float | None = None,
+    markers: Sequence[str] = (),
 ) -> Tracking:
     """Track a video or a file of ball tracks, and apply the corrections beside it. See `observe`."""
     corrections = read_corrections(corrections_path(path))
-    return link(observe(path, rate=rate, markers=markers), balls=balls, corrections=corrections)
+    return link(observe(path, pose=pose, rate=rate, markers=markers), balls=balls, corrections=corrections)
 
 
 def link(seen: Observations, *, balls: int | None = None, corrections: Sequence[Correction] = ()) -> Tracking:

@@ -65,7 +65,9 @@ def with_hands(run: list[Throw], body: pd.DataFrame) -> list[Throw]:
         if abs(release) < central and neighbours:
             release = (ends[place, 0] - np.mean(neighbours)) * left_way
         hand = throw.hand or _side(release)
-        named.append(replace(throw, hand=hand, catcher=OTHER[hand] if abs(catch) < central else _side(catch)))
+        named.append(
+            replace(throw, hand=hand, catcher=OTHER[hand] if abs(catch) < central / 2 else _side(catch))
+        )
     return named
 
 

@@ -106,7 +106,7 @@ def _overlap(arc: Arc, other: Arc) -> float:
 
 def _matches(arc: Arc, models: list[Arc], place: int) -> bool:
     near = _around(models, place, NEIGHBOURS)
-    colour = min(np.linalg.norm(arc.colour - model.colour) for model in near)
+    colour = min(float(np.linalg.norm(arc.colour - model.colour)) for model in near)
     blurred = arc.sides[0] < 1 and arc.sides[1] >= STRAY_HEIGHT  # A fast fall mixes with what lies behind.
     if colour > COLOUR_DISTANCE * (1.5 if blurred else 1) or arc.coverage < LEAST_COVERAGE:
         return False

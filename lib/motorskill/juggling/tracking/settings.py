@@ -17,6 +17,7 @@ class Settings(StudySettings):
     video: StudyPath
     balls: int | None = Field(default=None, ge=1, le=MAX_BALLS)
     annotate: bool = False
+    pose: bool = True
     rate: float | None = Field(default=None, ge=5, le=10_000)
     markers: Names = Field(default_factory=list)
 
