@@ -49,7 +49,7 @@ def lab(tmp_path):
 def run_all(page, address):
     page.set_default_timeout(1000 * PATIENCE)
     page.goto(address)
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.get_by_text("(ipykernel) | Idle").wait_for()  # Cells that are run any sooner are passed over.
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu-item[data-command='runmenu:run-all']").click()
 

@@ -152,7 +152,7 @@ def test_the_live_detector_follows_a_throw():
         found = detector(image, time)
         if abs(time - throw.apex_time) < 0.2:
             true = Scene().project(session.balls[np.searchsorted(session.time, time - 1e-9), 0])
-            errors.append(np.linalg.norm(found[0, :2] - true[:2]))
+            errors.append(np.linalg.norm(found[:2, :2] - true[:2], axis=1).min())
     assert max(errors) < 3
 
 

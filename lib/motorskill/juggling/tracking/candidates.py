@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidates:
     """Places have y down and the camera's motion taken out. Empty slots are NaN."""
 

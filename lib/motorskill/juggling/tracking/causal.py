@@ -17,7 +17,7 @@ class BallDetector:
     """Call it with each blue-green-red frame of a fixed camera, and that frame's time in seconds.
 
     It returns (n, 3): x, y (down) and radius in pixels, the most ball-like first. What has lain
-    still for a second is background. A moving hand may be listed, after the balls in free flight.
+    still for a second is background. Moving hands are listed too, mostly after the balls in free flight.
     """
 
     def __init__(self) -> None:

@@ -77,8 +77,7 @@ def _side(leftness: float) -> str:
 
 def _midline(ends: np.ndarray, body: pd.DataFrame, throw: Throw) -> tuple[float, float]:
     """The x between the hands, and the sign of x on the juggler's left."""
-    middle = (np.median(ends.min(axis=1)) + np.median(ends.max(axis=1))) / 2
-    middle = (middle + ends.mean()) / 2
+    middle = (np.quantile(ends, [0.15, 0.85]).mean() + ends.mean()) / 2
     moment = body.iloc[slice(*np.searchsorted(body["time"], [throw.apex_time - 1, throw.apex_time + 1]))]
     sides = [moment["x"].to_numpy()[moment["landmark"].to_numpy() == f"{side}_shoulder"] for side in OTHER]
     if not all(map(len, sides)):

@@ -4,10 +4,12 @@ All is judged against the level of the hands, which is where the high flights ne
 throw leaves that level and rises above it, which a bounce does not. A drop falls on past it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from motorskill.juggling.tracking.falls import Catch, fall_from
 from motorskill.juggling.tracking.flights import Flight, slowness
 from motorskill.juggling.tracking.selection import ISOLATED
 
@@ -17,7 +19,7 @@ CLEARANCE = 2.0  # Radii above the catches, which is as high as a hand swings a 
 LOWEST_SHARE = 0.15  # Of the usual height. A 3 among 5s is a fifth as high.
 HAND_RANGE = 8.0  # Radii above or below the level within which hands throw and catch: 28 cm.
 RANGE_SHARE = 0.45  # Of the usual height, if that is more: high throws are made with long strokes.
-FALL_WAIT = 0.4  # Seconds, at true speed, within which a fall may belong to a lost throw.
+MANY = 5  # Flights, of which some must have been caught.
 SAMPLES = 48  # Along each throw's path.
 
 
@@ -66,6 +68,7 @@ class _Hands:
 
     level: float  # Of the throws.
     catch_level: float  # Usually higher.
+    height: float  # Of the usual throw.
     range: float
     span: tuple[float, float]  # The x that they can reach, from least to most.
     lowest_apex: float
@@ -85,22 +88,39 @@ def find_throws(balls: dict[Flight, int]) -> list[Throw]:
     spans = np.array([(flight.start, flight.end) for flight in flights])
     throws = {}
     for flight in thrown:
-        aloft = np.flatnonzero((spans[:, 0] < flight.end + 0.15) & (spans[:, 1] > flight.end - 0.1))
+        aloft = np.flatnonzero((spans[:, 0] < flight.end + 0.15) & (spans[:, 1] > flight.start))
         struck = any(_meet(flight, flights[k]) for k in aloft if flights[k] is not flight)
         throws[flight] = replace(_throw(flight, hands[flight], struck), ball=balls[flight])
-    ends = np.array([flight.end for flight in thrown])
-    for fall in (flight for flight in flights if flight not in throws):
-        recent = np.flatnonzero(
-            (ends < min(fall.start + FALL_WAIT / 2, fall.end))
-            & (ends > fall.start - FALL_WAIT * slowness(fall.main))
-        )
-        owners = {
-            thrown[k]: _gap(thrown[k], fall, hands[thrown[k]]) for k in recent if throws[thrown[k]].caught
-        }
-        if owners and min(owners.values()) < 1:
-            owner = min(owners, key=owners.__getitem__)
-            throws[owner] = replace(throws[owner], caught=False, outcome_seen=False)
+    for flight in _fumbled(throws, hands):
+        throws[flight] = replace(throws[flight], caught=False, outcome_seen=False)
     return list(throws.values())
+
+
+def _fumbled(throws: dict[Flight, Throw], hands: dict[Flight, _Hands]) -> Iterator[Flight]:
+    """The flights that ended at a hand, but whose ball then fell. Each fall has one owner: the nearest."""
+    sources = {flight.main.source for flight in throws}
+    free = {source: np.ones(source.radius.shape, bool) for source in sources}
+    for arc in (arc for flight in throws for arc in flight.arcs):
+        free[arc.source][arc.frames, arc.slots] &= False
+    for flight, throw in throws.items():
+        if throw.caught:  # What follows the catch may be the start of the fall.
+            for arc in flight.arcs:
+                free[arc.source][arc.frames, arc.slots] |= arc.times > throw.end
+    falls = {}
+    for flight, throw in throws.items():
+        if throw.caught and hands[flight].throw_in_view:
+            catch = Catch(
+                throw.end, throw.places[-1], throw.gravity, throw.radius, throw.colour, slowness(flight.main)
+            )
+            found, level, reach = flight.main.source, hands[flight].level, hands[flight].range
+            if fall := fall_from(catch, found, free[found], below=level, reach=reach):
+                falls[flight] = fall
+    for flight, (_, sightings) in sorted(falls.items(), key=lambda item: item[1][0]):
+        unclaimed = free[flight.main.source]
+        frames, slots = np.transpose(sightings)
+        if unclaimed[frames, slots].mean() > 0.5:
+            unclaimed[frames, slots] = False
+            yield flight
 
 
 def _shape(flight: Flight) -> tuple[float, ...]:
@@ -118,12 +138,17 @@ def _hands(shapes: np.ndarray) -> _Hands:
     high = highest | (top < np.median(first[highest] + top[highest]) / 2)
     level, size = np.median(first[high]), np.median(radius[high])
     height = level - np.median(top[high])
+    if (landed := last[high & (leaves == 0)]).size >= MANY:
+        # Balls that rise in front of a shirt of their own colour are first seen well above the hands.
+        level = np.clip(np.quantile(landed, 0.3), level, level + height)
+        height = level - np.median(top[high])
     catch_level = float(np.clip(np.median(last[high]), level - height / 2, level))
     reach = max(HAND_RANGE * size, RANGE_SHARE * height)
     x = np.append(from_x[high], to_x[high & (np.abs(last - catch_level) < reach / 2)])
     return _Hands(
         level=level,
         catch_level=catch_level,
+        height=height,
         range=reach,
         span=(x.min() - reach / 2, x.max() + reach / 2),
         lowest_apex=min(
@@ -145,7 +170,10 @@ def _is_throw(flight: Flight, hands: _Hands) -> bool:
     from_floor = first > hands.level + hands.range * (
         1 if flight.below_picture[0] and hands.throw_in_view else 2
     )
-    return bool(rises and high and not from_floor)
+    # A throwing hand rises and stops. A falling ball can be linked to a hand that rose just before.
+    stops = last - top < radius and not flight.cut[1] and first - top < hands.height / 2
+    slips = first - top < 2 * radius and not flight.cut[0] and not appears_aloft and _fell(flight, hands)
+    return bool(rises and high and not (from_floor or stops or slips))
 
 
 def _depth(flight: Flight, hands: _Hands) -> float:
@@ -176,12 +204,15 @@ def _throw(flight: Flight, hands: _Hands, struck: bool) -> Throw:
     x = flight.at(np.array([end]))[0, 0]
     astray = (lost or edge == "side") and not hands.span[0] < x < hands.span[1]
     fell = astray or (knocked and (lost or edge == "side")) or _fell(flight, hands)
+    fell |= (
+        edge == "side" and flight.arcs[-1].sides[1] > LOWEST_APEX and flight.arrival < flight.arcs[-1].start
+    )
     if fell:
         end = _passing(flight, hands.level + hands.range, 1)
     times, arc = np.linspace(start, end, SAMPLES), flight.main
     return Throw(
         *(times, flight.at(times), flight.apex_time, arc.gravity, arc.radius, arc.colour),
-        caught=False if fell else None if flight.cut[1] else True,
+        caught=False if fell else None if flight.cut[1] and end == flight.end else True,
         outcome_seen=_depth(flight, hands) > 1 or not (lost or edge),
         hands_seen=hands.catch_in_view,
         release_seen=not flight.cut[0],
@@ -189,22 +220,16 @@ def _throw(flight: Flight, hands: _Hands, struck: bool) -> Throw:
 
 
 def _meet(flight: Flight, other: Flight) -> bool:
-    """Whether another ball is within touching distance just where a flight ends."""
-    moments = flight.end + np.linspace(0, 2 * flight.main.source.interval, 5)
-    return bool(np.linalg.norm(flight.at(moments) - other.at(moments), axis=1).min() < 4 * flight.main.radius)
+    """Whether another ball is within touching distance where a flight ends, or where that ball turns."""
+    turns = [arc.end for arc in other.arcs[:-1] if flight.start < arc.end < min(flight.end, other.arrival)]
+    ends = [flight.end] if other.end > flight.end - 0.1 else []
+    moments = np.add.outer(turns + ends, np.linspace(0, 2 * flight.main.source.interval, 5)).ravel()
+    return bool(
+        (np.linalg.norm(flight.at(moments) - other.at(moments), axis=1) < 4 * flight.main.radius).any()
+    )
 
 
 def _passing(flight: Flight, level: float, way: int) -> float:
     """When the flight, extended if need be, is at `level` before (-1) or after (1) its apex."""
     times = flight.apex_time + way * np.linspace(0, 2 * (flight.end - flight.start) + 0.5, 400)
     return float(times[np.argmax(np.append(flight.at(times[:-1])[:, 1] >= level, True))])
-
-
-def _gap(throw: Flight, fall: Flight, hands: _Hands) -> float:
-    """How near, in hand ranges, a throw comes to a ball that then falls past the hands: a fumble, say."""
-    moments = np.linspace(throw.end, fall.start, 12)
-    places = throw.at(moments), fall.at(moments)
-    possible = (places[0][:, 1] < hands.level + hands.range) & _fell(fall, hands)
-    return float(
-        np.linalg.norm(places[0] - places[1], axis=1).min(initial=np.inf, where=possible) / hands.range
-    )
