@@ -51,8 +51,10 @@ def fall_from(
     first, second = np.nonzero((row[:, None] < row) & (row <= row[:, None] + 2))
     velocity = (straight[second] - straight[first]) / (elapsed[row[second]] - elapsed[row[first]])[:, None]
     speed = velocity[:, 1] + catch.gravity * elapsed[row[second]]
-    fast = speed > np.maximum(np.sqrt(2 * catch.gravity * LEAST_DROP * catch.radius), np.abs(velocity[:, 0]))
-    first, velocity = first[fast], velocity[fast]
+    fast = speed > np.sqrt(2 * catch.gravity * LEAST_DROP * catch.radius)
+    # A fumble sends a ball neither far up nor far aside.
+    gentle = velocity[:, 0] ** 2 + velocity[:, 1].clip(max=0) ** 2 < 1.5 * catch.gravity * reach
+    first, velocity = first[fast & gentle], velocity[fast & gentle]
     paths = straight[first, None] + velocity[:, None] * (elapsed - elapsed[row[first], None])[..., None] + sag
     starts = np.linalg.norm(paths - catch.place, axis=-1).min(
         axis=1, initial=np.inf, where=elapsed < HELD * catch.slowness

@@ -100,12 +100,9 @@ def _fumbled(throws: dict[Flight, Throw], hands: dict[Flight, _Hands]) -> Iterat
     """The flights that ended at a hand, but whose ball then fell. Each fall has one owner: the nearest."""
     sources = {flight.main.source for flight in throws}
     free = {source: np.ones(source.radius.shape, bool) for source in sources}
-    for arc in (arc for flight in throws for arc in flight.arcs):
-        free[arc.source][arc.frames, arc.slots] &= False
     for flight, throw in throws.items():
-        if throw.caught:  # What follows the catch may be the start of the fall.
-            for arc in flight.arcs:
-                free[arc.source][arc.frames, arc.slots] |= arc.times > throw.end
+        for arc in flight.arcs:  # What follows a catch may be the start of a fall.
+            free[arc.source][arc.frames, arc.slots] = (arc.times > throw.end) & bool(throw.caught)
     falls = {}
     for flight, throw in throws.items():
         if throw.caught and hands[flight].throw_in_view:
