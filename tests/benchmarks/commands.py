@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -17,10 +18,12 @@ def timed(*arguments, cwd, cache=None):
     with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as log:
         environment = os.environ | {"PATH": path, "MOTORSKILL_CACHE": str(cache or empty)}
         start = time.perf_counter()
-        process = psutil.Popen(command, cwd=cwd, env=environment, stdout=log, stderr=log)
-        while process.poll() is None:
-            peak = max(peak, _memory(process))
-            time.sleep(0.02)
+        process = subprocess.Popen(command, cwd=cwd, env=environment, stdout=log, stderr=log)
+        waiting = threading.Thread(target=process.wait)
+        waiting.start()
+        while waiting.is_alive():
+            peak = max(peak, _memory(process.pid))
+            waiting.join(0.1)
         elapsed = time.perf_counter() - start
         if process.returncode:
             log.seek(0)
@@ -28,8 +31,9 @@ def timed(*arguments, cwd, cache=None):
     return elapsed, peak / 1e6
 
 
-def _memory(process):
+def _memory(pid):
     try:
+        process = psutil.Process(pid)
         return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
     except psutil.Error:  # One of them has just ended.
         return 0
