@@ -19,6 +19,7 @@ MAX_FILES = 200_000
 MARKER_SUFFIXES = {".c3d", ".trc"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".txt"}  # These may hold a recording or anything else.
 TABLE_BYTES = 500_000  # A text file larger than this is taken for a recording, unread.
+OPENING = 24  # Bytes. A file that begins as a recording of markers did is taken for one, unread.
 
 
 @dataclass(frozen=True)
@@ -71,14 +72,24 @@ def files_under(folder: Path) -> list[Path]:
 def _not_recordings(folder: Path, files: list[Path]) -> set[Path]:
     """The small text files that hold something else, such as results or notes."""
     doubtful = [path for path in files if _may_be_table(folder / path)]
-    has_markers = {}
+    has_markers, known = {}, set()
     for path in progress(doubtful, "Looking at files"):
-        if recording := _read(folder / path):
+        if (opening := _opening(folder / path)) in known:
+            has_markers[path] = True
+        elif recording := _read(folder / path):
             has_markers[path] = bool(recording.markers)
+            known |= {opening} if recording.markers else set()
     # A sheet of results with a column named "time" reads as a recording, but one without markers.
     if any(has_markers.values()) or any(path.suffix.lower() in MARKER_SUFFIXES for path in files):
         return {path for path in doubtful if not has_markers.get(path)}
     return set(doubtful) - has_markers.keys()
+
+
+def _opening(path: Path) -> bytes:
+    """A file's first bytes, which the exports of one system share."""
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return file.read(OPENING)
+    return b""
 
 
 def _may_be_table(path: Path) -> bool:
