@@ -2,8 +2,10 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pandas as pd
 from filelock import FileLock
@@ -20,6 +22,7 @@ MAX_RATE = 30.0  # Hz. A fitted parabola gives the times between frames.
 POSE_RATE = 3.0  # Hz. Pose costs ten times as much as the balls do, and bodies move slowly.
 PIECE = 20.0  # Seconds of video in each saved piece: the most that an interruption loses.
 LEAD_IN = 2.0  # Seconds before a piece that its backgrounds draw on.
+AHEAD = 16  # Frames.
 BODY = [f"{side}_{part}" for part in ("wrist", "shoulder", "knee") for side in ("left", "right")]
 KINDS = ["camera", "ball", *BODY]
 COLUMNS = ["frame", "time", "kind", *BLOB_COLUMNS]
@@ -80,11 +83,23 @@ def _detect_pieces(path: Path, info: video.VideoInfo, model: Path | None, folder
     start = first * PIECE - LEAD_IN
     frames = video.read_frames(path, start=start, max_rate=MAX_RATE, longest_side=WORKING_SIZE)
     expected = round((info.duration - max(start, 0)) * min(info.rate, MAX_RATE))
-    seen = views(progress(frames, "Finding balls", total=expected))
+    seen = progress(_ahead(views(frames)), "Finding balls", total=expected)
     for number, piece in itertools.groupby(seen, lambda view: int(view.frame.time // PIECE)):
         if number >= first:
             with replacing(folder / f"piece{number:06}.parquet") as scratch:
                 _detect_piece(piece, max(info.width, info.height), model).to_parquet(scratch)
+
+
+def _ahead(seen: Iterator[View]) -> Iterator[View]:
+    """Where a core is to spare, decode the next frames on it while these are searched."""
+    if cv2.getNumThreads() < 2:
+        yield from seen
+        return
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(list, itertools.islice(seen, AHEAD))
+        while ready := coming.result():
+            coming = pool.submit(list, itertools.islice(seen, AHEAD))
+            yield from ready
 
 
 def _detect_piece(piece: Iterable[View], full_size: int, model: Path | None) -> pd.DataFrame:
