@@ -59,7 +59,6 @@ def test_the_dataset_is_what_xarray_would_build_and_goes_back():
         {"rate": 120, "format": "", "notes": [], "up": "z"},
     )
     xr.testing.assert_identical(recording.to_xarray(), expected)
-    xr.testing.assert_identical(Recording.from_xarray(expected).to_xarray(), expected)
 
 
 def test_names_are_found_as_people_type_them():

@@ -117,27 +117,6 @@ class Recording:
             data | coordinates, set(coordinates), attrs=attrs, indexes=indexes
         )
 
-    @classmethod
-    def from_xarray(cls, dataset: xr.Dataset) -> Recording:
-        """The inverse of `to_xarray`, for a dataset that was edited in a notebook."""
-        return cls(
-            time=dataset["time"].values,
-            rate=dataset.attrs["rate"],
-            markers=tuple(dataset["marker"].values.tolist()),
-            position=dataset["position"].transpose("time", "marker", "axis").values,
-            unit=dataset["position"].attrs.get("units", "m"),
-            kinds=tuple(dataset["kind"].values.tolist()),
-            channels=tuple(dataset["channel"].values.tolist()),
-            signal=dataset["signal"].transpose("time", "channel").values,
-            channel_units=tuple(dataset["unit"].values.tolist()),
-            events=tuple(dataset["event"].values.tolist()),
-            event_time=dataset["event_time"].values,
-            contexts=tuple(dataset["context"].values.tolist()),
-            up=dataset.attrs.get("up"),
-            format=dataset.attrs.get("format", ""),
-            notes=tuple(dataset.attrs.get("notes", ())),
-        )
-
 
 @functools.lru_cache
 def _index(dim: str, names: tuple[str, ...]) -> xr.Index:
