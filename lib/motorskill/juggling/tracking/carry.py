@@ -9,15 +9,16 @@ import numpy as np
 from motorskill.juggling.tracking.candidates import Candidates
 from motorskill.juggling.tracking.throws import Throw
 
-# Flight times that a hand may take to speed a ball up or slow it down. The best supported is used.
-SCOOPS = (0.2, 0.1, 0.3)
+# Flight times that a hand may take to speed a ball up or slow it down. The well supported are averaged.
+SCOOPS = (0.1, 0.2, 0.3, 0.45)
+CHOOSINESS = 12  # The power of a path's support that gives its weight.
 UNSEEN_SCOOP = 1.0  # Below the picture, a ball flies on for a while before it is caught.
-GIVE = 0.4  # The share of its speed that a ball keeps when caught.
+GIVE = 0.5  # The share of its speed that a ball keeps when caught.
 SMOOTHING = 0.05  # Flight times.
 REACHES = (3.0, 2.0)  # Radii within which candidates pull on the path, in each round.
 HAND = 0.1  # How much a candidate of another colour counts: it may be the hand around the ball.
 TINT = 1.0  # A squared colour distance, wide because fingers mix their colour in.
-STIFFNESS = 0.15  # The pull below which the plain scoop prevails.
+STIFFNESS = 0.25  # The pull below which the plain scoop prevails.
 LONGEST = 3.0  # Flight times, before a first throw or after a last catch, for which it is followed.
 
 End = tuple[Throw, int]  # A throw, and which end of it: its release (0) or its catch (-1).
@@ -70,7 +71,8 @@ def _carry(ends: list[End], found: Candidates, frames: np.ndarray, aloft: np.nda
             blend @ (pull[..., None] * offsets).sum(axis=2) / (blend @ total + stiffness[:, None])
         )
         support += total.sum(axis=(1, 2))
-    return paths[support.argmax()]
+    weights = (support / max(support.max(), 1e-9) + 1e-9) ** CHOOSINESS
+    return np.average(paths, axis=0, weights=weights)
 
 
 def _scoop(time: np.ndarray, ends: list[End], stroke: float) -> np.ndarray:
