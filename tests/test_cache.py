@@ -1,3 +1,6 @@
+import os
+import time
+
 from motorskill import cache
 
 
@@ -10,3 +13,14 @@ def test_key_follows_content_and_settings_but_not_the_name(tmp_path):
     assert cache.key([first], {"bins": 6}) != key
     first.write_bytes(b"2")
     assert cache.key([first], {"bins": 5}) != key
+
+
+def test_a_remembered_hash_gives_way_to_an_edit_that_keeps_size_and_date(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "CLOCK_TICK", 0.02)
+    path = tmp_path / "a"
+    path.write_bytes(b"1")
+    time.sleep(0.05)
+    before, status = cache.file_hash(path), path.stat()
+    path.write_bytes(b"2")
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert cache.file_hash(path) != before

@@ -8,10 +8,14 @@ import functools
 import hashlib
 import json
 import os
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
 import platformdirs
+
+CLOCK_TICK = 2.0  # Seconds. On the coarsest file systems, two writes this close get the same date.
+_hashes: dict[tuple, str] = {}
 
 
 def directory() -> Path:
@@ -20,9 +24,17 @@ def directory() -> Path:
 
 
 def file_hash(path: Path) -> str:
-    """The SHA-256 of a file's content."""
+    """The SHA-256 of a file's content. A process reads an untouched file once, as videos are large."""
+    status = path.stat()
+    state = (path.absolute(), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    if state in _hashes:
+        return _hashes[state]
+    settled = time.time() - max(status.st_mtime, status.st_ctime) > CLOCK_TICK
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    if settled:
+        _hashes[state] = digest
+    return digest
 
 
 @functools.cache

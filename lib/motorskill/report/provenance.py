@@ -32,6 +32,6 @@ def inputs(settings: StudySettings) -> dict[Path, str]:
 
 
 def _name(path: Path, folder: Path) -> str:
-    if path.is_relative_to(folder) and ".." not in (inside := path.relative_to(folder)).parts:
-        return path.name if inside.is_absolute() else inside.as_posix()
-    return path.name
+    above, inside = path.parts[: len(folder.parts)], path.parts[len(folder.parts) :]
+    within = above == folder.parts and path.anchor == folder.anchor and ".." not in inside
+    return "/".join(inside) if within else path.name
