@@ -70,7 +70,7 @@ def compare(what, read, files, layout):
         for file in files:
             pd.read_csv(file, header=None, **layout)
 
-    mine, peer = seconds(ours, bare, repeats=3)
+    mine, peer = seconds(ours, bare, repeats=3 if len(files) > 1 else 9)
     measured = f"{mine / peer:.2f}× the time: {duration(mine)} against {duration(peer)} for `pandas.read_csv`"
     return Row(what, measured, f"≤ {TIME_RATIO}×", mine / peer <= TIME_RATIO)
 

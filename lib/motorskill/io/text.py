@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+import pyarrow as pa
 
 from motorskill.errors import InputError
 from motorskill.io.clock import shortfall
 from motorskill.io.text_block import WHITESPACE, BlockParser
 
-BLOCK_BYTES = 1 << 19  # Small enough to stay in the processor's cache.
-THREAD_BYTES = 8 * BLOCK_BYTES  # A smaller file is read before threads would have started.
-THREADS = 2
+BLOCK_BYTES = 1 << 21  # Smaller blocks keep threads waiting for each other; larger ones leave the cache.
+THREAD_BYTES = 2 * BLOCK_BYTES  # A smaller file is read before threads would have started.
+MAX_THREADS = 4  # One thread splits the lines, and cannot feed more.
 MAX_VALUES = 500_000_000  # 4 GB: over three hours of 60 markers at 200 Hz.
 
 Block = tuple[list[bytes], int]  # Lines, and the number of the first.
@@ -113,8 +114,9 @@ class TextFile:
 
 def _in_threads(parser: BlockParser, blocks: Iterator[Block]) -> Iterator[np.ndarray]:
     """Each block's values in order, with a few more always being parsed ahead."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        ahead = deque(pool.submit(parser, *block) for block in islice(blocks, 2 * THREADS))
+    threads = min(max(pa.cpu_count(), 2), MAX_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        ahead = deque(pool.submit(parser, *block) for block in islice(blocks, 2 * threads))
         while ahead:
             ahead.extend(pool.submit(parser, *block) for block in islice(blocks, 1))
             yield ahead.popleft().result()
