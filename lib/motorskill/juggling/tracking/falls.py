@@ -85,4 +85,4 @@ def _is_like(catch: Catch, found: Candidates, frames: np.ndarray) -> np.ndarray:
 def _in_picture(pixels: np.ndarray, found: Candidates, radius: float) -> np.ndarray:
     if found.size is None:
         return np.ones(len(pixels), bool)
-    return ((pixels > radius) & (pixels < np.subtract(found.size, radius))).all(axis=1)
+    return np.all((pixels > radius) & (pixels < np.subtract(found.size, radius)), axis=1)
