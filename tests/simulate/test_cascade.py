@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from motorskill.simulate.cascade import RATE, simulate_session
 from motorskill.simulate.cascade_plan import ENDINGS, RADIUS
-from motorskill.simulate.cascade_video import Scene, film
+from motorskill.simulate.cascade_video import DISTANCE, Scene, film
 
 
 @given(
@@ -46,3 +46,13 @@ def test_a_ball_is_drawn_where_it_is_projected():
     scale = 480 / 2.3
     assert (x.mean(), y.mean()) == pytest.approx((424 - 0.3 * scale, (2.2 - 1.5) * scale), abs=0.5)
     assert len(x) == pytest.approx(np.pi * (RADIUS * scale) ** 2, rel=0.1)
+
+
+@pytest.mark.parametrize("distance", [0.001, 0, -0.5])
+def test_a_juggler_who_follows_a_ball_past_the_camera_is_not_drawn(distance):
+    session = simulate_session(catches=[2], endings=["miss"])
+    body = {name: path * (1, 0, 1) + (0, DISTANCE - distance, 0) for name, path in session.body.items()}
+    balls = session.balls * (1, 0, 1) + (0, DISTANCE - distance, 0)
+    _, image = next(film(session.time, balls, body, scene=Scene(), rate=1, seed=0))
+    _, empty = next(film(session.time, balls * np.nan, None, scene=Scene(), rate=1, seed=0))
+    assert np.array_equal(image, empty)

@@ -15,6 +15,7 @@ from motorskill.simulate.signals import smooth_noise
 Colour = tuple[int, int, int]  # Blue, green, red.
 
 DISTANCE = 3.0  # From the camera to the juggler, in metres.
+NEAREST = 0.3  # What is closer to the camera, or behind it, is not drawn.
 WALL = -0.7
 LIGHT = np.array([0.35, -1.0, -0.12])  # The direction in which shadows fall.
 _FINE = 4  # Bits below the pixel in OpenCV's drawing coordinates.
@@ -91,7 +92,8 @@ class Scene:
 
     def project(self, points: np.ndarray) -> np.ndarray:
         """Pixels (..., 3) for places (..., 3): x, y down, and the pixels to a metre at that depth."""
-        scale = self.size[1] / np.ptp(self.view) * (DISTANCE - REACH) / (DISTANCE - points[..., 1])
+        depth = np.where(points[..., 1] < DISTANCE - NEAREST, DISTANCE - points[..., 1], np.nan)
+        scale = self.size[1] / np.ptp(self.view) * (DISTANCE - REACH) / depth
         x = self.size[0] / 2 - scale * points[..., 0]
         y = self.size[1] / 2 - scale * (points[..., 2] - np.mean(self.view))
         return np.stack([x, y, scale], axis=-1)
