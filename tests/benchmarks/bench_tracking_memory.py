@@ -1,24 +1,18 @@
 """Peak memory while tracking a 15-minute video."""
 
 import math
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import av
+import pandas as pd
 
 from motorskill.simulate.cascade import simulate_session
 from motorskill.simulate.cascade_video import Scene, render
+from tests.benchmarks.commands import timed
 from tests.benchmarks.measure import Row
 
 LENGTH = 15 * 60
-CHILD = """
-import resource, sys
-from motorskill.juggling import tracking
-catches = tracking.track(sys.argv[1]).runs["catches"].sum()
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024), catches)
-"""
 
 
 def repeat(source, target, times):
@@ -42,9 +36,9 @@ def run():
         folder = Path(name)
         render(folder / "one.mp4", session.time, session.balls, session.body, scene=Scene(busy=True), rate=60)
         repeat(folder / "one.mp4", folder / "long.mp4", times)
-        printed = subprocess.check_output([sys.executable, "-c", CHILD, folder / "long.mp4"], text=True)
-    peak, catches = map(int, printed.split())
-    measured = (
-        f"{peak / 1e6:,.0f} MB; {catches:,} catches counted of {times * session.runs['catches'].sum():,}"
+        _, peak = timed("motorskill", "track", "long.mp4", cwd=folder)
+        catches = pd.read_csv(folder / "reports/long/tables/runs.csv")["catches"].sum()
+    measured = f"{peak:,.0f} MB; {catches:,} catches counted of {times * session.runs['catches'].sum():,}"
+    yield Row(
+        "Peak memory of `track` on 15 minutes of 848×480 video at 60 fps", measured, "< 1 GB", peak < 1000
     )
-    yield Row("Peak memory, tracking 15 minutes of 848×480 video at 60 fps", measured, "< 1 GB", peak < 1e9)

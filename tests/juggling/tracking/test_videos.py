@@ -105,6 +105,20 @@ def test_the_juggler_is_found_beside_a_bystander(real_data, tmp_path):
     assert shoulder == pytest.approx(scene.project(session.body["LShoulder"][0])[0], abs=20)
 
 
+def test_a_resumed_run_places_the_body_as_a_whole_one_does(real_data, tmp_path, monkeypatch):
+    path = filmed(tmp_path, simulate_session(catches=[5], endings=["clean"]), Scene(), rate=15)
+    monkeypatch.setattr(detection, "PIECE", 2.5)
+    monkeypatch.setenv("MOTORSKILL_CACHE", str(tmp_path / "cache"))
+    whole = tracking.detect(path)
+    for name in ("finished", "piece000001.parquet", "piece000002.parquet"):
+        for file in (tmp_path / "cache").rglob(name):
+            file.unlink()
+    resumed = tracking.detect(path)
+    assert len(whole.query("kind == 'left_wrist' and time > 2.5")) > 3
+    # MediaPipe smooths visibility over all that it has seen.
+    pd.testing.assert_frame_equal(resumed.drop(columns="strength"), whole.drop(columns="strength"))
+
+
 @pytest.mark.parametrize("n_frames", [1, 40])
 def test_a_blank_video_and_a_broken_model(tmp_path, monkeypatch, n_frames):
     (tmp_path / "model.task").write_bytes(b"not a model")

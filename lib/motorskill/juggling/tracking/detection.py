@@ -1,8 +1,9 @@
 """The slow stage: ball candidates and body landmarks for a whole video, cached piece by piece."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 
 import cv2
@@ -26,6 +27,8 @@ AHEAD = 16  # Frames.
 BODY = [f"{side}_{part}" for part in ("wrist", "shoulder", "knee") for side in ("left", "right")]
 KINDS = ["camera", "ball", *BODY]
 COLUMNS = ["frame", "time", "kind", *BLOB_COLUMNS]
+
+Finder = Callable[[np.ndarray, float], list[video.Pose]]
 
 
 def detect(path: Path | str, *, pose: bool = True) -> pd.DataFrame:
@@ -84,10 +87,12 @@ def _detect_pieces(path: Path, info: video.VideoInfo, model: Path | None, folder
     frames = video.read_frames(path, start=start, max_rate=MAX_RATE, longest_side=WORKING_SIZE)
     expected = round((info.duration - max(start, 0)) * min(info.rate, MAX_RATE))
     seen = progress(_ahead(views(frames)), "Finding balls", total=expected)
-    for number, piece in itertools.groupby(seen, lambda view: int(view.frame.time // PIECE)):
-        if number >= first:
-            with replacing(folder / f"piece{number:06}.parquet") as scratch:
-                _detect_piece(piece, max(info.width, info.height), model).to_parquet(scratch)
+    # One finder serves all pieces: each new one starts threads, whose memory the allocator would keep.
+    with video.pose_finder(model=model) if model else nullcontext() as find:
+        for number, piece in itertools.groupby(seen, lambda view: int(view.frame.time // PIECE)):
+            if number >= first:
+                with replacing(folder / f"piece{number:06}.parquet") as scratch:
+                    _detect_piece(piece, max(info.width, info.height), find).to_parquet(scratch)
 
 
 def _ahead(seen: Iterator[View]) -> Iterator[View]:
@@ -102,7 +107,7 @@ def _ahead(seen: Iterator[View]) -> Iterator[View]:
             yield from ready
 
 
-def _detect_piece(piece: Iterable[View], full_size: int, model: Path | None) -> pd.DataFrame:
+def _detect_piece(piece: Iterable[View], full_size: int, find: Finder | None) -> pd.DataFrame:
     rows = []
     stills: dict[float, video.Frame] = {}
     for view in piece:
@@ -111,9 +116,9 @@ def _detect_piece(piece: Iterable[View], full_size: int, model: Path | None) -> 
             _rows(view.frame, 1, find_blobs(view.image, view.background)),
         ]
         stills.setdefault(view.frame.time * POSE_RATE // 1, view.frame)
-    if model:
+    if find:
         strip = _juggler_strip(pd.DataFrame(np.concatenate(rows), columns=COLUMNS), view.image.shape[1])
-        rows += _landmarks(stills.values(), strip, model)
+        rows += _landmarks(stills.values(), strip, find)
     table = pd.DataFrame(np.concatenate(rows), columns=COLUMNS).sort_values("frame", kind="stable")
     table[["x", "y", "radius"]] *= full_size / max(view.image.shape[:2])
     table["kind"] = pd.Categorical.from_codes(table["kind"].astype(int), KINDS)
@@ -136,11 +141,12 @@ def _juggler_strip(found: pd.DataFrame, width: int) -> slice:
     return slice(max(0, int(left - margin)), int(right + margin))
 
 
-def _landmarks(frames: Iterable[video.Frame], strip: slice, model: Path) -> Iterator[np.ndarray]:
+def _landmarks(frames: Iterable[video.Frame], strip: slice, find: Finder) -> Iterator[np.ndarray]:
     wanted = [video.LANDMARKS.index(name) for name in BODY]
-    with video.pose_finder(model=model) as find:
-        for frame in frames:
-            for pose in find(frame.image[:, strip], frame.time):
-                place = pose.pixels[wanted] + (strip.start, 0)
-                values = np.column_stack([place, np.full(len(BODY), np.nan), pose.visibility[wanted]])
-                yield _rows(frame, np.arange(2, len(KINDS)), values)
+    for frame in frames:
+        for pose in find(frame.image[:, strip], frame.time):
+            place = pose.pixels[wanted] + (strip.start, 0)
+            values = np.column_stack([place, np.full(len(BODY), np.nan), pose.visibility[wanted]])
+            yield _rows(frame, np.arange(2, len(KINDS)), values)
+    # The next piece has another strip. A blank frame makes the finder look for the person afresh.
+    find(np.zeros_like(frame.image), frame.time)
