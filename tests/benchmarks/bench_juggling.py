@@ -79,7 +79,7 @@ def shutter(folder):
     )
     yield Row(
         f"{what}, 10 mm noise",
-        f"{share:.0%}; median {1000 * np.median(lags[near]):+.0f} ms",
+        f"{share:.0%}; median {1000 * np.median(lags[near]):+z.0f} ms",
         "≥ 95%",
         share >= 0.95,
     )
