@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from itertools import islice, starmap
 from pathlib import Path
 from typing import BinaryIO
@@ -82,7 +83,9 @@ class TextFile:
     def _load(self) -> bool:
         block = self._file.read(BLOCK_BYTES) + self._file.readline()
         if block:
-            self._lines += block.splitlines()
+            # `splitlines` is slower and holds up the parsing threads, but knows a lone carriage return.
+            lines = [line.rstrip(b"\r\n") for line in BytesIO(block)]
+            self._lines += block.splitlines() if b"\r" in b"".join(lines) else lines
             self._ends_whole = block.endswith((b"\n", b"\r"))
         return bool(block)
 
