@@ -9,10 +9,8 @@ import numpy as np
 
 from motorskill.runner import examples, locate
 from motorskill.simulate import adaptation, judo, juggling, ring
-from motorskill.simulate.cascade import simulate_session
-from motorskill.simulate.cascade_video import Scene, render
 from tests.benchmarks.bench_reading import motion, write_motive
-from tests.benchmarks.bench_tracking_memory import repeat
+from tests.benchmarks.bench_tracking_memory import write_long_video
 from tests.benchmarks.commands import timed
 from tests.benchmarks.measure import Row, duration
 
@@ -45,9 +43,7 @@ def days(folder, times):
 
 
 def track(folder, times):
-    session = simulate_session(skill=0.5, runs=3, seed=2001)
-    render(folder / "one.mp4", session.time, session.balls, session.body, scene=Scene(busy=True), rate=60)
-    repeat(folder / "one.mp4", folder / "long.mp4", round(90 * times / session.time[-1]))
+    write_long_video(folder, 90 * times)
     return ["track", "long.mp4"]
 
 

@@ -29,16 +29,22 @@ def repeat(source, target, times):
                         output.mux(packet)
 
 
-def run():
+def write_long_video(folder, seconds):
+    """Write long.mp4, a session repeated for at least so long, and return how many catches it has."""
     session = simulate_session(skill=0.5, runs=3, seed=2001)
-    times = math.ceil(LENGTH / session.time[-1])
+    times = math.ceil(seconds / session.time[-1])
+    render(folder / "one.mp4", session.time, session.balls, session.body, scene=Scene(busy=True), rate=60)
+    repeat(folder / "one.mp4", folder / "long.mp4", times)
+    return times * session.runs["catches"].sum()
+
+
+def run():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        render(folder / "one.mp4", session.time, session.balls, session.body, scene=Scene(busy=True), rate=60)
-        repeat(folder / "one.mp4", folder / "long.mp4", times)
+        planted = write_long_video(folder, LENGTH)
         _, peak = timed("motorskill", "track", "long.mp4", cwd=folder)
         catches = pd.read_csv(folder / "reports/long/tables/runs.csv")["catches"].sum()
-    measured = f"{peak:,.0f} MB; {catches:,} catches counted of {times * session.runs['catches'].sum():,}"
+    measured = f"{peak:,.0f} MB; {catches:,} catches counted of {planted:,}"
     yield Row(
         "Peak memory of `track` on 15 minutes of 848×480 video at 60 fps", measured, "< 1 GB", peak < 1000
     )
