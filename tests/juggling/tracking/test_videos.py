@@ -110,9 +110,11 @@ def test_a_resumed_run_places_the_body_as_a_whole_one_does(real_data, tmp_path, 
     monkeypatch.setattr(detection, "PIECE", 2.5)
     monkeypatch.setenv("MOTORSKILL_CACHE", str(tmp_path / "cache"))
     whole = tracking.detect(path)
-    for name in ("finished", "piece000001.parquet", "piece000002.parquet"):
-        for file in (tmp_path / "cache").rglob(name):
-            file.unlink()
+    (finished,) = (tmp_path / "cache").rglob("finished")
+    _, *later = sorted(finished.parent.glob("piece*"))
+    assert later
+    for file in (finished, *later):
+        file.unlink()
     resumed = tracking.detect(path)
     assert len(whole.query("kind == 'left_wrist' and time > 2.5")) > 3
     # MediaPipe smooths visibility over all that it has seen.
